@@ -87,3 +87,19 @@ def _reject_totals(table: Table) -> None:
                         variable=table.variables[axis],
                     )
                 )
+
+
+def aligned(table: Table, guide: Table) -> Table:
+    """`table` in the order of `guide`, if the two have the same labels; otherwise as it is."""
+    if set(table.variables) != set(guide.variables):
+        return table
+    table = table.margin(*guide.variables)
+    if list(map(set, table.levels)) != list(map(set, guide.levels)) or table.shape != guide.shape:
+        return table
+    order = [list(map(own.index, to)) for own, to in zip(table.levels, guide.levels, strict=True)]
+    return guide.like(table.values[np.ix_(*order)])
+
+
+def require_positive(name: str, number: object) -> None:
+    if not isinstance(number, int | np.integer) or number < 1:
+        raise ValueError(tr("{name} must be a whole number, 1 or more.", name=name))

@@ -1,0 +1,229 @@
+"""`loglinear`, and the fit that it returns."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from math import log
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from checker.i18n import tr
+from checker.models import goodness, ipf
+from checker.models.counts import aligned, as_counts, reject_cells, require_positive, whole_counts
+from checker.models.effects import effect
+from checker.models.estimation import estimate
+from checker.models.existence import estimable
+from checker.models.hierarchy import Model
+from checker.models.lambdas import Precision, labelled, log_fitted
+from checker.models.notation import Terms
+from checker.models.reporting import Report
+from checker.models.resampling import Bootstrap, simulate_g2
+from checker.models.table import Table, find_level
+
+
+def loglinear(
+    table: Any,
+    model: Any,
+    structural_zeros: Any = None,
+    *,
+    tolerance: float = ipf.TOLERANCE,
+    max_cycles: int = ipf.MAX_CYCLES,
+) -> "LogLinearFit":
+    """Fit a hierarchical log-linear model, such as "[AC][BC]", to a table of counts.
+
+    `structural_zeros` marks the cells that cannot occur: an array of True and False in the table's
+    shape, or a list such as `[{"class": "crew", "age": "child"}]`. IPF stops when every margin is
+    within the fraction `tolerance` of the observed one; running out of cycles is an error.
+    """
+    require_positive("max_cycles", max_cycles)
+    if not 0 < tolerance < 1:
+        raise ValueError(tr("{name} must lie between 0 and 1.", name="tolerance"))
+    given = as_counts(table)
+    observed = given.like(given.values.copy())  # figures are computed later, on first use
+    parsed = Model(model, observed.variables)
+    allowed = ~_impossible_cells(structural_zeros, observed)
+    counts = observed.values.astype(float, copy=False)
+    fitted, support = estimate(counts, parsed, allowed, tolerance, max_cycles)
+    for values in (observed.values, fitted):
+        values.flags.writeable = False
+    return LogLinearFit(parsed, observed, observed.like(fitted), allowed, support)
+
+
+def _impossible_cells(marked: Any, table: Table) -> np.ndarray:
+    cells = np.zeros(table.shape, dtype=bool)
+    if marked is None:
+        return cells
+    marked = [marked] if isinstance(marked, Mapping) else marked
+    if isinstance(marked, list | tuple) and all(isinstance(each, Mapping) for each in marked):
+        for chosen in marked:
+            index: list[Any] = [slice(None)] * table.ndim
+            for variable, level in chosen.items():
+                axis = table.axis(variable)
+                index[axis] = find_level(table.variables[axis], table.levels[axis], level)
+            cells[tuple(index)] = True
+    else:
+        cells = aligned(Table.of(marked), table).values
+    if cells.dtype != bool or cells.shape != table.shape:
+        raise ValueError(
+            tr(
+                "structural_zeros must be an array of True and False of shape {shape}, or a list "
+                "of dictionaries from variable to level.",
+                shape=table.shape,
+            )
+        )
+    reject_cells(table, cells & (table.values > 0), tr("A structural zero must have a count of 0"))
+    return cells
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class LogLinearFit(Report):
+    """A fitted model. Each figure is computed when it is first asked for.
+
+    `allowed` marks the cells that are not structural zeros, and `support` those of them whose
+    fitted count is positive.
+    """
+
+    model: Model
+    observed: Table
+    fitted: Table
+    allowed: np.ndarray
+    support: np.ndarray
+
+    @property
+    def mle_exists(self) -> bool:
+        """False if zeros send some λ to infinity. `fitted` and `g2` are then their limits."""
+        return np.array_equal(self.support, self.allowed)
+
+    @cached_property
+    def g2(self) -> float:
+        """The deviance, 2 Σ n log(n/m)."""
+        return float(self._deviances().sum()) if self.df else 0.0
+
+    def _deviances(self) -> np.ndarray:
+        return goodness.deviances(self.observed.values, self.fitted.values)
+
+    @cached_property
+    def pearson(self) -> float:
+        """Pearson's X², with no continuity correction."""
+        return float((self.residuals().values ** 2).sum())
+
+    @cached_property
+    def parameters(self) -> int:
+        """The number of free parameters, the constant included."""
+        return estimable(self.model, self.allowed)
+
+    @property
+    def nominal_df(self) -> int:
+        """Cells minus parameters, leaving out structural zeros but heeding no other zero."""
+        return int(np.count_nonzero(self.allowed)) - self.parameters
+
+    @cached_property
+    def df(self) -> int:
+        """The cells with a positive fitted count, minus the parameters that they can estimate."""
+        if self.mle_exists:
+            return self.nominal_df
+        return int(np.count_nonzero(self.support)) - estimable(self.model, self.support)
+
+    @property
+    def p_value(self) -> float:
+        """P(χ² ≥ G²) on `df` degrees of freedom."""
+        return goodness.chi2_tail(self.g2, self.df)
+
+    @property
+    def aic(self) -> float:
+        """G² + 2 × parameters. Only differences between models of one table mean anything."""
+        return self.g2 + 2 * self.parameters
+
+    @property
+    def bic(self) -> float:
+        """G² + log(N) × parameters."""
+        return self.g2 + log(self.observed.sum()) * self.parameters
+
+    @cached_property
+    def lambdas(self) -> Terms:
+        """The sum-to-zero λ of each term: `fit.lambdas["AC"]`; `fit.lambdas[""]` is the constant."""
+        self._require_lambdas()
+        logs = log_fitted(self.fitted.values, self.model)
+        return self._by_term(lambda term: effect(logs, term))
+
+    @cached_property
+    def standard_errors(self) -> Terms:
+        """The large-sample standard error of each λ, as Poisson regression gives it."""
+        self._require_lambdas()
+        return self._by_term(self._precision.standard_error)
+
+    def _by_term(self, compute: Any) -> Terms:
+        table = self.observed
+        return Terms(table.variables, self.model.terms, lambda t: labelled(table, compute(t), t))
+
+    @cached_property
+    def _precision(self) -> Precision:
+        return Precision(self.fitted.values, self.model, not self.allowed.all())
+
+    def _require_lambdas(self) -> None:
+        if not self.mle_exists:
+            raise ValueError(self._notes()[0])
+        if self.parameters < self.model.parameters(self.observed.shape):
+            raise ValueError(
+                tr("The structural zeros leave some λ of {model} undetermined.", model=self.model)
+            )
+
+    def residuals(self, kind: str = "pearson") -> Table:
+        """Each cell's misfit; 0 where the model cannot but fit exactly.
+
+        The squares of "pearson" sum to X² and those of "deviance" to G². The "adjusted" ones are
+        close to standard normal when the model is right.
+        """
+        if kind not in (kinds := ("pearson", "deviance", "adjusted")):
+            raise ValueError(
+                tr("{name} must be one of {known}.", name="kind", known=", ".join(kinds))
+            )
+        if not self.df:
+            return self.observed.like(np.zeros(self.observed.shape))
+        gap, variance = self.observed.values - self.fitted.values, self.fitted.values
+        if kind == "deviance":
+            return self.observed.like(np.sign(gap) * np.sqrt(self._deviances()))
+        if kind == "adjusted":
+            free = 1 - self._precision.leverage()
+            variance = np.where(free > 1e-10, variance * free, 0)
+        return self.observed.like(gap / np.sqrt(np.where(variance > 0, variance, np.inf)))
+
+    def bootstrap(self, n: int = 10_000, seed: Any = None) -> Bootstrap:
+        """A p-value for G² from `n` tables drawn from the fit, in place of the χ² approximation."""
+        require_positive("n", n)
+        total = int(whole_counts(self.observed).sum())
+        rng = np.random.default_rng(seed)
+        return Bootstrap(
+            self.model, self.g2, simulate_g2(self.fitted.values, total, self.model, n, rng)
+        )
+
+    def _heading(self) -> str:
+        key = ", ".join(
+            f"{letter} = {tr(name)}"
+            for axis, name in enumerate(self.model.variables)
+            if (letter := str(Model([[axis]], self.model.variables))[1:-1]) != name
+        )
+        heading = tr("Log-linear model {model}", model=self.model)
+        return f"{heading} ({key})" if key else heading
+
+    def summary(self) -> pd.DataFrame:
+        figures = {"G²": self.g2, "X²": self.pearson, "df": self.df}
+        if not self.mle_exists:
+            figures[tr("nominal df")] = self.nominal_df
+        figures |= {"p": self.p_value, "AIC": self.aic, "BIC": self.bic}
+        return pd.DataFrame(figures, index=[str(self.model)])
+
+    def _notes(self) -> list[str]:
+        if self.mle_exists:
+            return []
+        return [
+            tr(
+                "{model} has no finite maximum-likelihood estimate on this table: zeros force "
+                "{cells} of the fitted counts to 0, so there is no λ. The fitted counts and G² are "
+                "limits, and df counts only the other cells.",
+                model=self.model,
+                cells=np.count_nonzero(self.allowed & ~self.support),
+            )
+        ]

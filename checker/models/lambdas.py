@@ -1,0 +1,113 @@
+"""λ, the sum-to-zero effects of log fitted counts, and how precisely a fit knows them."""
+
+from functools import cached_property, reduce
+from typing import Any
+
+import numpy as np
+
+from checker.models import ipf
+from checker.models.counts import as_numbers
+from checker.models.design import Design
+from checker.models.effects import effect
+from checker.models.hierarchy import Model
+from checker.models.notation import Term, Terms, subterms
+from checker.models.table import Table
+
+
+def decompose(table: Any) -> Terms:
+    """Split a table into sum-to-zero effects: cell means give μ, a, b, (ab); log counts give λ."""
+    numbers = as_numbers(table)
+    values = numbers.values.astype(float)
+    terms = subterms(tuple(range(values.ndim)))
+    return Terms(numbers.variables, terms, lambda t: labelled(numbers, effect(values, t), t))
+
+
+def labelled(table: Table, values: np.ndarray, term: Term) -> Table | float:
+    return table.like(values, term) if term else float(values)
+
+
+def log_fitted(fitted: np.ndarray, model: Model) -> np.ndarray:
+    """log m, with the model's formula carried on into the structural zeros."""
+    if fitted.all():
+        return np.log(fitted)
+    design, cells = Design(model, fitted.shape), fitted > 0
+    totals = design.totals(np.log(np.where(cells, fitted, 1)))
+    return design.predict(np.linalg.solve(design.information(cells), totals))
+
+
+class Precision:
+    """Large-sample variances under Poisson sampling, from the inverse of Xᵀ diag(m) X.
+
+    For a decomposable model they are sums over its margins, and no matrix is needed.
+    """
+
+    def __init__(self, fitted: np.ndarray, model: Model, has_structural_zeros: bool) -> None:
+        self.fitted, self.model = fitted, model
+        separators = None if has_structural_zeros else model.separators()
+        self.signed_margins = (
+            []
+            if separators is None
+            else [(1, term) for term in model.generators] + [(-1, term) for term in separators]
+        )
+
+    @cached_property
+    def design(self) -> Design:
+        return Design(self.model, self.fitted.shape)
+
+    @cached_property
+    def covariance(self) -> np.ndarray:
+        """Of θ, with a row and a column of zeros for the design's spare position."""
+        matrix = self.design.information(self.fitted)
+        norms = np.sqrt(np.where(matrix.diagonal() > 0, matrix.diagonal(), 1))
+        scales = np.outer(norms, norms)
+        values, vectors = np.linalg.eigh(matrix / scales)
+        rank = len(values) if self.fitted.all() else self.design.rank(self.fitted > 0)
+        root = vectors[:, -rank:] / np.sqrt(values[-rank:])
+        return np.pad(root @ root.T / scales, (0, 1))
+
+    def _reciprocal(self, axes: Term) -> np.ndarray:
+        sums = ipf.margin(self.fitted, axes)
+        return 1 / np.where(sums > 0, sums, np.inf)
+
+    def leverage(self) -> np.ndarray:
+        """How far each fitted count follows its own observed count, from 0 to 1."""
+        variance = np.zeros(self.fitted.shape)  # of log m
+        if self.signed_margins:
+            for sign, axes in self.signed_margins:
+                variance += sign * self._reciprocal(axes)
+        else:
+            for _, pairs in self.design.pairs():
+                variance += sum(self.covariance[s, t] * (1 if s is t else 2) for s, t in pairs)
+        return self.fitted * variance
+
+    def standard_error(self, term: Term) -> np.ndarray:
+        shape = [self.fitted.shape[axis] for axis in term]
+        if 1 in shape:
+            return np.zeros(shape)
+        variance = self._from_margins(term) if self.signed_margins else self._from_matrix(term)
+        return np.sqrt(variance).reshape(shape)
+
+    def _from_margins(self, term: Term) -> np.ndarray:
+        variance: Any = 0
+        for sign, axes in self.signed_margins:
+            if not set(term) <= set(axes):
+                continue
+            # λ weighs a margin's cells by 1 − 1/n at its own level and by ±1/n at the others.
+            part = self._reciprocal(axes)
+            for axis in axes:
+                n = part.shape[axis]
+                spread = part.sum(axis, keepdims=True) / n**2
+                part = spread + (1 - 2 / n) * part if axis in term else spread
+            variance = variance + sign * part
+        return variance
+
+    def _from_matrix(self, term: Term) -> np.ndarray:
+        def weights(axis: int) -> np.ndarray:
+            n = self.fitted.shape[axis]
+            return (np.eye(n) - 1 / n if axis in term else np.full((1, n), 1 / n))[:, 1:]
+
+        # λ is linear in the parameters of its own term and of every term that contains it.
+        above = {t: p for t, p in self.design.positions.items() if set(term) <= set(t)}
+        linear = np.hstack([reduce(np.kron, map(weights, t), np.ones((1, 1))) for t in above])
+        used = np.concatenate([p[p < self.design.size] for p in above.values()])
+        return (linear @ self.covariance[np.ix_(used, used)] * linear).sum(axis=1)

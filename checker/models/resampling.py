@@ -1,0 +1,104 @@
+"""The parametric bootstrap of G²: draw tables from a fit, and refit them all at once."""
+
+from dataclasses import dataclass
+from math import prod, sqrt
+
+import numpy as np
+import pandas as pd
+
+from checker.i18n import tr
+from checker.models import ipf
+from checker.models.design import Design
+from checker.models.estimation import estimate
+from checker.models.goodness import n_log_ratio
+from checker.models.hierarchy import Model
+from checker.models.reporting import Report
+
+BATCH_CELLS = 2**15  # a batch this size stays in the processor's cache
+NEWTON_PARAMETERS = 300
+ROUNDS, CYCLES_A_ROUND = 15, 4
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Bootstrap(Report):
+    """`replicates` holds the G² of each simulated table, and `g2` the observed one."""
+
+    model: Model
+    g2: float
+    replicates: np.ndarray
+
+    @property
+    def p_value(self) -> float:
+        """The share of tables, the observed one among them, with a G² at least as large."""
+        # Small tables tie often, and rounding must not break the ties.
+        extreme = np.count_nonzero(self.replicates >= self.g2 - 1e-6 * (1 + self.g2))
+        return float(extreme + 1) / (len(self.replicates) + 1)
+
+    @property
+    def standard_error(self) -> float:
+        """The Monte Carlo error of `p_value`."""
+        return sqrt(self.p_value * (1 - self.p_value) / len(self.replicates))
+
+    def _heading(self) -> str:
+        return tr("Parametric bootstrap of G², {n} tables", n=len(self.replicates))
+
+    def summary(self) -> pd.DataFrame:
+        figures = {"G²": self.g2, "p": self.p_value, tr("Monte Carlo error"): self.standard_error}
+        return pd.DataFrame(figures, index=[str(self.model)])
+
+
+def simulate_g2(
+    fitted: np.ndarray, total: int, model: Model, n: int, rng: np.random.Generator
+) -> np.ndarray:
+    """The G² of `n` multinomial tables of `total` cases, each under its own refitted model."""
+    cells = np.flatnonzero(fitted)
+    shares = fitted.ravel()[cells] / fitted.sum()
+    batch, found = max(1, BATCH_CELLS // fitted.size), []
+    for done in range(0, n, batch):
+        # The batch axis is last, so that every sum and product runs along it.
+        tables = np.zeros((fitted.size, min(batch, n - done)))
+        tables[cells] = rng.multinomial(total, shares, tables.shape[1]).T
+        refitted = refit(tables.reshape(*fitted.shape, -1), fitted, model)
+        found.append(2 * n_log_ratio(tables, refitted.reshape(tables.shape)).sum(axis=0))
+    return np.concatenate(found).clip(0)
+
+
+def refit(tables: np.ndarray, start: np.ndarray, model: Model) -> np.ndarray:
+    """Fit a batch of tables, starting from a fit of the same model whose zeros they share."""
+    fitted = np.repeat(start[..., None], tables.shape[-1], axis=-1)
+    left = _ipf_rounds(tables, fitted, model, start)
+    # What is left converges slowly or has no finite estimate. Newton's G² settles either way.
+    if left.size and model.parameters(start.shape) <= NEWTON_PARAMETERS:
+        improved = fitted.take(left, -1)
+        settled = Design(model, start.shape).newton(tables.take(left, -1), improved, 1e-8)
+        fitted[..., left] = improved
+        left = left[~settled]
+    for index in left:
+        fitted[..., index] = estimate(tables[..., index].copy(), model, start > 0)[0]
+    return fitted
+
+
+def _ipf_rounds(
+    tables: np.ndarray, fitted: np.ndarray, model: Model, start: np.ndarray
+) -> np.ndarray:
+    """Run IPF in place, setting tables aside as they converge. Returns those that did not."""
+    left, working = np.arange(tables.shape[-1]), fitted.copy()
+    # To IPF, the batch is one more variable that every generator contains.
+    targets = [ipf.margin(tables, (*term, start.ndim)) for term in model.generators]
+    # G² is at its minimum, so its error is the square of the margins', unless a cell is vanishing.
+    has_zeros = (tables[start > 0] == 0).any(axis=0)
+    allowed_gap = np.where(has_zeros, 1e-8, 2e-4) + 1e-14 * start.sum()
+    for _ in range(ROUNDS):
+        for _ in range(CYCLES_A_ROUND):
+            found = ipf.cycle(working, targets)
+        gaps = [
+            abs(now - target).reshape(prod(now.shape[:-1]), -1).max(axis=0)
+            for now, target in zip(found, targets, strict=True)
+        ]
+        fitted[..., left] = working
+        going = np.max(gaps, axis=0) > allowed_gap[left]
+        left, working = left[going], working.compress(going, -1)
+        if not left.size:
+            break
+        targets = [target.compress(going, -1) for target in targets]
+    return left
