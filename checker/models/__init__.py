@@ -1,31 +1,51 @@
 """The helper: the two-factor posterior, log-linear models and what is derived from them."""
 
 from checker.models.by_hand import closed_form, ipf_steps
+from checker.models.cells import CellSummary, cell_summary
+from checker.models.closed_form import ExactPosterior
+from checker.models.convergence import ess, mcse, rhat
+from checker.models.draws import exceedance, probability, summarize
 from checker.models.estimation import ConvergenceError
+from checker.models.experiment import two_factor, two_factor_from_cells
 from checker.models.fisher import fisher_exact
 from checker.models.fitting import LogLinearFit, loglinear
 from checker.models.goodness import g2, pearson
 from checker.models.hierarchy import Model
 from checker.models.lambdas import decompose
 from checker.models.odds import mantel_haenszel, odds_ratio
+from checker.models.posterior import TwoFactorPosterior
 from checker.models.selection import compare, fit_table, rank_models
 from checker.models.table import Table
+from checker.models.two_cells import CellComparison
 
 __all__ = [
+    "CellComparison",
+    "CellSummary",
     "ConvergenceError",
+    "ExactPosterior",
     "LogLinearFit",
     "Model",
     "Table",
+    "TwoFactorPosterior",
+    "cell_summary",
     "closed_form",
     "compare",
     "decompose",
+    "ess",
+    "exceedance",
     "fisher_exact",
     "fit_table",
     "g2",
     "ipf_steps",
     "loglinear",
     "mantel_haenszel",
+    "mcse",
     "odds_ratio",
     "pearson",
+    "probability",
     "rank_models",
+    "rhat",
+    "summarize",
+    "two_factor",
+    "two_factor_from_cells",
 ]

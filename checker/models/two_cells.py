@@ -1,0 +1,53 @@
+"""Five ways to say how far one cell lies above another."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr
+
+from checker.models.annotated import annotate
+from checker.models.draws import summarize
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CellComparison:
+    """Draws of each measure, for the first cell against the second."""
+
+    difference: np.ndarray
+    sigma_e: np.ndarray
+    threshold: float
+    note: str
+
+    @property
+    def effect_size(self) -> np.ndarray:
+        """The difference in units of the SD within a cell."""
+        return self.difference / self.sigma_e
+
+    @property
+    def nonoverlap(self) -> np.ndarray:
+        """The share of the second cell's measurements that lie below the first cell's mean."""
+        return ndtr(self.effect_size)
+
+    @property
+    def dominance(self) -> np.ndarray:
+        """The chance that a measurement from the first cell exceeds one from the second."""
+        return self._exceeds_by(0)
+
+    @property
+    def beyond_threshold(self) -> np.ndarray:
+        """The chance that it does so by more than the threshold."""
+        return self._exceeds_by(self.threshold)
+
+    def _exceeds_by(self, c: float) -> np.ndarray:
+        return ndtr((self.difference - c) / (np.sqrt(2) * self.sigma_e))
+
+    def summary(self) -> pd.DataFrame:
+        names = ("difference", "effect_size", "nonoverlap", "dominance", "beyond_threshold")
+        return annotate(summarize({name: getattr(self, name) for name in names}), {}, self.note)
+
+    def __repr__(self) -> str:
+        return repr(self.summary())
+
+    def _repr_html_(self) -> str | None:
+        return self.summary()._repr_html_()
