@@ -2,10 +2,11 @@
 
 from checker.models.by_hand import closed_form, ipf_steps
 from checker.models.cells import CellSummary, cell_summary
-from checker.models.closed_form import ExactPosterior
 from checker.models.convergence import ess, mcse, rhat
+from checker.models.dirichlet import TablePosterior, table_posterior
 from checker.models.draws import exceedance, probability, summarize
 from checker.models.estimation import ConvergenceError
+from checker.models.exact import ExactPosterior
 from checker.models.experiment import two_factor, two_factor_from_cells
 from checker.models.fisher import fisher_exact
 from checker.models.fitting import LogLinearFit, loglinear
@@ -26,6 +27,7 @@ __all__ = [
     "LogLinearFit",
     "Model",
     "Table",
+    "TablePosterior",
     "TwoFactorPosterior",
     "cell_summary",
     "closed_form",
@@ -46,6 +48,7 @@ __all__ = [
     "rank_models",
     "rhat",
     "summarize",
+    "table_posterior",
     "two_factor",
     "two_factor_from_cells",
 ]

@@ -1,5 +1,6 @@
 """A DataFrame that shows what its rows stand for, yet holds only numbers."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from html import escape
 from typing import Any
@@ -21,11 +22,14 @@ class AnnotatedFrame(pd.DataFrame):
         levels = [self.attrs.get("levels", {}).get(row, "") for row in self.index]
         if any(levels):
             shown.insert(0, tr("level"), levels, allow_duplicates=True)
+        figures = pd.get_option("display.float_format")
         # Six decimals would hide the digits of measurements on a small scale.
-        if self.attrs.get("small") and pd.get_option("display.float_format") is None:
-            with pd.option_context("display.float_format", "{:.6g}".format):
-                return render(shown)
-        return render(shown)
+        if figures is None and self.attrs.get("small"):
+            figures = "{:.6g}".format
+        # Left at 0, as it is in a terminal, max_columns would hide the middle quantiles.
+        columns = pd.get_option("display.max_columns") or 20
+        with pd.option_context("display.float_format", figures, "display.max_columns", columns):
+            return render(shown)
 
     def __repr__(self) -> str:
         return f"{self._render(repr)}\n{self.attrs.get('note', '')}".rstrip()
@@ -33,6 +37,19 @@ class AnnotatedFrame(pd.DataFrame):
     def _repr_html_(self) -> str | None:
         html, note = self._render(pd.DataFrame._repr_html_), self.attrs.get("note")
         return f"{html}<p>{escape(note)}</p>" if html and note else html
+
+
+class Summarized(ABC):
+    """A result that shows itself as its summary."""
+
+    @abstractmethod
+    def summary(self) -> pd.DataFrame: ...
+
+    def __repr__(self) -> str:
+        return repr(self.summary())
+
+    def _repr_html_(self) -> str | None:
+        return self.summary()._repr_html_()
 
 
 def annotate(frame: pd.DataFrame, levels: Mapping[str, str], note: str = "") -> pd.DataFrame:

@@ -57,7 +57,7 @@ class CellSummary:
         return pd.DataFrame(rows, pd.MultiIndex.from_product(self.n.T.levels, names=titles)).T
 
     def __repr__(self) -> str:
-        return repr(self._shown())
+        return self._shown().to_string(max_cols=20)
 
     def _repr_html_(self) -> str | None:
         return self._shown()._repr_html_()

@@ -1,6 +1,7 @@
 """Summaries of posterior draws, whatever model they came from."""
 
 from collections.abc import Mapping
+from itertools import product
 from numbers import Real
 from typing import Any
 
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from checker.i18n import tr
 from checker.models.annotated import annotate
+from checker.models.table import Table
 
 QUANTILES = np.array([0.025, 0.05, 0.5, 0.95, 0.975])
 COLUMNS = ["EAP", "post.sd", *(f"{100 * p:g}%" for p in QUANTILES)]
@@ -74,6 +76,16 @@ def label(name: str, index: tuple[int, ...]) -> str:
     return f"{name}[{','.join(str(i + 1) for i in index)}]" if index else name
 
 
+def level_names(name: str, table: Table, term: tuple[int, ...]) -> dict[str, str]:
+    """The levels that each label of a term stands for: {"ab[1,2]": "control, just_awake", ...}."""
+    levels = [table.levels[axis] for axis in term]
+    positions = np.ndindex(*map(len, levels))
+    return {
+        label(name, index): ", ".join(map(str, names))
+        for index, names in zip(positions, product(*levels), strict=True)
+    }
+
+
 def finite_draws(draws: ArrayLike) -> np.ndarray:
     x = np.asarray(draws, dtype=float)
     if x.ndim != 1 or x.size < 2 or not np.isfinite(x).all():
@@ -100,14 +112,14 @@ def whole_number(name: str, value: Any, least: int) -> int:
     return int(float(value))
 
 
-def check_size(draws: int, cells: int) -> None:
-    if draws * cells > MAX_VALUES:
+def check_size(draws: int, size: int) -> None:
+    if draws * size > MAX_VALUES:
         raise ValueError(
             tr(
-                "{draws:,} draws in all of {cells:,} cells are too many: draws × cells is "
-                "limited to {limit:,}. Ask for fewer with draws=.",
+                "{draws:,} draws in all, of {size:,} values each, are more than the limit of "
+                "{limit:,} values. Ask for fewer with draws=.",
                 draws=draws,
-                cells=cells,
+                size=size,
                 limit=MAX_VALUES,
             )
         )

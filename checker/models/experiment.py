@@ -7,8 +7,8 @@ import numpy as np
 
 from checker.i18n import tr
 from checker.models.cells import CellSummary, cell_summary, given_summary, name_cells
-from checker.models.closed_form import ExactPosterior
 from checker.models.draws import check_size, whole_number
+from checker.models.exact import ExactPosterior
 from checker.models.gibbs import Bounds, run_chain
 from checker.models.posterior import TwoFactorPosterior
 

@@ -1,26 +1,14 @@
 """The names of the two-factor model's quantities, shared by the sampled and exact posteriors."""
 
 from collections.abc import Callable, Mapping
-from itertools import product
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from checker.models.draws import finite_threshold, label
+from checker.models.draws import finite_threshold, level_names
 from checker.models.table import Table
 
 TERMS = {"mu": (), "a": (0,), "b": (1,), "ab": (0, 1)}
-
-
-def level_names(name: str, table: Table, term: tuple[int, ...]) -> dict[str, str]:
-    """The levels that each label of a term stands for: {"ab[1,2]": "control, just_awake", ...}."""
-    levels = [table.levels[axis] for axis in term]
-    positions = np.ndindex(*map(len, levels))
-    return {
-        label(name, index): ", ".join(map(str, names))
-        for index, names in zip(positions, product(*levels), strict=True)
-    }
 
 
 def legend(table: Table) -> dict[str, str]:

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from checker.i18n import tr
-from checker.models.annotated import annotate
+from checker.models.annotated import Summarized, annotate
 from checker.models.cells import CellSummary
-from checker.models.closed_form import ExactPosterior
 from checker.models.convergence import ess, rhat
 from checker.models.draws import elements, finite_threshold, read_only, summarize
 from checker.models.effects import effect
+from checker.models.exact import ExactPosterior
 from checker.models.parameters import TERMS, legend, sign_table
 from checker.models.two_cells import CellComparison
 
@@ -21,7 +21,7 @@ NOTICEABLE_MASS = 1e-3
 BLOCK = 4096  # draws worked on at a time, to keep temporary arrays small
 
 
-class TwoFactorPosterior:
+class TwoFactorPosterior(Summarized):
     """T draws of y = μ + a + b + (ab) + e. Every array has the draws first, chain after chain.
 
     `mass_outside` is the share of the unbounded model's posterior that the bounds cut off.
@@ -202,12 +202,6 @@ class TwoFactorPosterior:
 
     def _annotate(self, table: pd.DataFrame, levels: bool = True) -> pd.DataFrame:
         return annotate(table, legend(self.cells.n) if levels else {}, self._note())
-
-    def __repr__(self) -> str:
-        return repr(self.summary())
-
-    def _repr_html_(self) -> str | None:
-        return self.summary()._repr_html_()
 
 
 def _blocks(total: int) -> list[slice]:

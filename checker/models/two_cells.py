@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
-from checker.models.annotated import annotate
+from checker.models.annotated import Summarized, annotate
 from checker.models.draws import summarize
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CellComparison:
+class CellComparison(Summarized):
     """Draws of each measure, for the first cell against the second."""
 
     difference: np.ndarray
@@ -45,9 +45,3 @@ class CellComparison:
     def summary(self) -> pd.DataFrame:
         names = ("difference", "effect_size", "nonoverlap", "dominance", "beyond_threshold")
         return annotate(summarize({name: getattr(self, name) for name in names}), {}, self.note)
-
-    def __repr__(self) -> str:
-        return repr(self.summary())
-
-    def _repr_html_(self) -> str | None:
-        return self.summary()._repr_html_()

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from checker.i18n import tr
-from checker.models.annotated import annotate
+from checker.models.annotated import Summarized, annotate
 from checker.models.cells import CellSummary
 from checker.models.draws import QUANTILES, label, summary_table
 from checker.models.effects import effect
@@ -90,7 +90,7 @@ def _proportions(p: ArrayLike) -> np.ndarray:
     return x
 
 
-class ExactPosterior:
+class ExactPosterior(Summarized):
     """The sampled posterior's tables without Monte Carlo error, for the unbounded model."""
 
     def __init__(self, cells: CellSummary) -> None:
@@ -167,9 +167,3 @@ class ExactPosterior:
     def _table(self, quantities: dict[str, Any]) -> pd.DataFrame:
         rows = {name: [x.mean, x.sd, *x.quantile(QUANTILES)] for name, x in quantities.items()}
         return annotate(summary_table(rows), legend(self.cells.n))
-
-    def __repr__(self) -> str:
-        return repr(self.summary())
-
-    def _repr_html_(self) -> str | None:
-        return self.summary()._repr_html_()
