@@ -85,11 +85,11 @@ def given_summary(cells: Any, a: Hashable, b: Hashable, ddof: int, response: str
     sizes, means, sds, *factors = _columns(cells, "n", "mean", "sd", a, b)
     n, mean = _numbers(sizes), _numbers(means)
     uncountable = (n < 1) | (n % 1 != 0) | (n > 1e12)
-    _refuse_rows(sizes, uncountable, tr("not a whole number from 1 to 10¹²"))
+    _refuse_rows(sizes, uncountable, tr("is not a whole number from 1 to 10¹²"))
     # With divisor n − 1, a single observation has no SD.
     sd = _numbers(sds.mask(sds.isna() & (n == 1), 0))
-    _refuse_rows(sds, sd < 0, tr("negative"))
-    _refuse_rows(sds, (sd > 0) & (n == 1), tr("above 0 although n is 1"))
+    _refuse_rows(sds, sd < 0, tr("is negative"))
+    _refuse_rows(sds, (sd > 0) & (n == 1), tr("is above 0 although n is 1"))
     cell, rows = _layout(factors)
     if rows.max() > 1:
         raise ValueError(
@@ -135,7 +135,7 @@ def _refuse_rows(column: pd.Series, bad: np.ndarray, problem: str) -> None:
     if bad.any():
         raise ValueError(
             tr(
-                "{column} is {problem} in these rows (by index): {rows}. Correct or remove them.",
+                "{column} {problem} in these rows (by index): {rows}. Correct or remove them.",
                 column=column.name,
                 problem=problem,
                 rows=_first_few(column.index[bad]),
@@ -144,13 +144,13 @@ def _refuse_rows(column: pd.Series, bad: np.ndarray, problem: str) -> None:
 
 
 def _numbers(column: pd.Series) -> np.ndarray:
-    _refuse_rows(column, column.isna().to_numpy(), tr("missing"))
+    _refuse_rows(column, column.isna().to_numpy(), tr("is missing"))
     if column.dtype.kind not in "biuf":
         # By way of text, so that dates and durations do not turn into nanoseconds.
         column = pd.to_numeric(column.astype(str), errors="coerce")
     x = column.to_numpy(dtype=float, na_value=np.nan)
-    _refuse_rows(column, np.isnan(x), tr("not a number"))
-    _refuse_rows(column, np.abs(x) > MAX_MAGNITUDE, tr("infinite or too large"))
+    _refuse_rows(column, np.isnan(x), tr("is not a number"))
+    _refuse_rows(column, np.abs(x) > MAX_MAGNITUDE, tr("is infinite or too large"))
     return x
 
 
@@ -158,7 +158,7 @@ def _factor(column: pd.Series) -> tuple[np.ndarray, list[Any]]:
     codes, found = column.factorize(sort=isinstance(column.dtype, pd.CategoricalDtype))
     levels = found.tolist()
     blank = [code for code, level in enumerate(levels) if not str(level).strip()]
-    _refuse_rows(column, np.isin(codes, [-1, *blank]), tr("missing"))
+    _refuse_rows(column, np.isin(codes, [-1, *blank]), tr("is missing"))
     if len(levels) < 2:
         raise ValueError(
             tr(

@@ -74,7 +74,8 @@ def _sample(
     check_size(chains * (burn_in + draws), cells.n.size)
     bounds = _bounds("mu_bounds", mu_bounds, -np.inf), _bounds("sigma_bounds", sigma_bounds, 0)
     _check_spread(cells, sigma_is_capped=bounds[1][1] < np.inf)
-    outside = _mass_outside(cells, *bounds)
+    unbounded = mu_bounds is None and sigma_bounds is None
+    outside = 0.0 if unbounded else _mass_outside(cells, *bounds)
 
     rng = np.random.default_rng(seed)
     n, mean, sse = cells.n.ravel(), cells.mean.ravel(), cells.sse

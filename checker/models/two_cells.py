@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr
+import scipy  # loads scipy.special, which is slow to import, on first use
 
 from checker.models.annotated import Summarized, annotate
 from checker.models.draws import summarize
@@ -27,7 +27,7 @@ class CellComparison(Summarized):
     @property
     def nonoverlap(self) -> np.ndarray:
         """The share of the second cell's measurements that lie below the first cell's mean."""
-        return ndtr(self.effect_size)
+        return scipy.special.ndtr(self.effect_size)
 
     @property
     def dominance(self) -> np.ndarray:
@@ -40,7 +40,7 @@ class CellComparison(Summarized):
         return self._exceeds_by(self.threshold)
 
     def _exceeds_by(self, c: float) -> np.ndarray:
-        return ndtr((self.difference - c) / (np.sqrt(2) * self.sigma_e))
+        return scipy.special.ndtr((self.difference - c) / (np.sqrt(2) * self.sigma_e))
 
     def summary(self) -> pd.DataFrame:
         names = ("difference", "effect_size", "nonoverlap", "dominance", "beyond_threshold")
