@@ -1,0 +1,66 @@
+"""What every kind of answer can do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import Any
+
+from checker.answers.value import Answer
+from checker.answers.verdict import Mistake
+from checker.i18n import tr
+
+
+class Blank(Exception):
+    """Nothing has been attempted yet."""
+
+
+class Malformed(Exception):
+    """The answer is not of the kind asked for; the argument says what it is instead."""
+
+
+class Kind(ABC):
+    def target(self, rule: Any, data: tuple[Any, ...]) -> Any:
+        """The value that a reference or a mistake gives on this data."""
+        return rule(*data) if callable(rule) else rule
+
+    def read(self, handed_in: Any, reference: Any) -> Any:
+        """The answer in a form that `matches` can compare. Raises Blank or Malformed."""
+        answer = Answer.of(handed_in)
+        if answer.is_blank:
+            raise Blank
+        if answer.foreign is not None:
+            raise Malformed(answer.foreign)
+        return self.parse(answer, reference)
+
+    def parse(self, answer: Answer, reference: Any) -> Any:
+        return answer.single
+
+    @abstractmethod
+    def expected(self, reference: Any) -> str:
+        """What to hand in, as a noun phrase."""
+
+    @abstractmethod
+    def matches(self, given: Any, target: Any) -> bool: ...
+
+    def slips(self, given: Any, reference: Any) -> Iterator[Mistake]:
+        """The general mistakes that explain `given`."""
+        return iter(())
+
+    def validate(self, given: Any, reference: Any) -> None:  # noqa: B027
+        """Raise Malformed for what could never be right. Mistakes are looked for first."""
+
+    def detail(self, given: Any, reference: Any) -> str:
+        """Where a wrong answer is wrong."""
+        return ""
+
+    def form(self, reference: Any) -> str:
+        """This kind as a few words that give nothing away; see `forms.py`."""
+        raise ValueError(f"An assignment cannot ask for a {type(self).__name__}.")
+
+
+def describe(value: Any) -> str:
+    """A short account of a plain value, to follow "but got"."""
+    if isinstance(value, str):
+        return tr("the text {text!r}", text=value[:60])
+    if isinstance(value, list):
+        return tr("a list of {count} items", count=len(value))
+    return f"{value:g}" if isinstance(value, float) else repr(value)

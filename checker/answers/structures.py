@@ -1,0 +1,116 @@
+"""Answers that are not numbers: a model, a set, a graph, a choice."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from checker.answers.kind import Kind, Malformed, describe
+from checker.answers.value import Answer
+from checker.i18n import tr
+from checker.models import Model
+from checker.models.notation import parse_term
+
+
+def _normal(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).strip()
+
+
+@dataclass(frozen=True)
+class Brackets(Kind):
+    """A hierarchical model of these variables, in any spelling that `models.Model` reads."""
+
+    variables: Sequence[str] = "ABC"
+
+    def expected(self, reference: Any) -> str:
+        return tr('a model in bracket notation, such as "[A][B]"')
+
+    def form(self, reference: Any) -> str:
+        return " ".join(["model", *self.variables])
+
+    def parse(self, answer: Answer, reference: Any) -> Model:
+        written = answer.single
+        try:
+            return Model(written, tuple(self.variables))
+        except (TypeError, ValueError) as error:
+            named = isinstance(written, str) and "[" in _normal(written)
+            raise Malformed(describe(written) + (f" ({error})" if named else "")) from None
+
+    def matches(self, given: Model, target: Any) -> bool:
+        return given == Model(target, tuple(self.variables))
+
+
+@dataclass(frozen=True)
+class Subset(Kind):
+    """Some of `options`, in any order: variables, or the letters of statements that hold."""
+
+    options: Sequence[str] = "ABCD"
+
+    def expected(self, reference: Any) -> str:
+        return tr("a set chosen from {options}", options=", ".join(self.options))
+
+    def form(self, reference: Any) -> str:
+        return " ".join(["subset", *self.options])
+
+    def parse(self, answer: Answer, reference: Any) -> Any:
+        try:
+            return self.members(answer.value)
+        except (TypeError, ValueError):
+            raise Malformed(describe(answer.single)) from None
+
+    def members(self, value: Any) -> frozenset[Any]:
+        if isinstance(value, str):
+            text = re.sub(r"[][(){}'\"]", " ", _normal(value))
+            return frozenset(parse_term(re.sub(r"[-–—−]", ":", text), tuple(self.options)))
+        return frozenset().union(*(Subset.members(self, item) for item in value))
+
+    def matches(self, given: Any, target: Any) -> bool:
+        return given == self.members(Answer.of(target).value)
+
+
+@dataclass(frozen=True)
+class Groups(Subset):
+    """A set of groups of variables, in any order: the edges of a graph, or its cliques."""
+
+    def expected(self, reference: Any) -> str:
+        return tr(
+            "a list of groups of {options}, each written as text or as a tuple",
+            options=", ".join(self.options),
+        )
+
+    def form(self, reference: Any) -> str:
+        return " ".join(["groups", *self.options])
+
+    def members(self, value: Any) -> frozenset[Any]:
+        if isinstance(value, str):
+            text = _normal(value)
+            bracketed = re.findall(r"[\[({]([^][(){}]*)[])}]", text)
+            joined = re.sub(r"\s*[-–—−:]\s*", ":", text.strip("[]{}"))
+            # One pair of brackets round "AB, BC" holds the list, and round "A, B" a group.
+            listed = len(bracketed) == 1 and re.search(r"\w[-:]?\w.*[,;、]", bracketed[0])
+            value = bracketed if bracketed and not listed else re.split(r"[,;、\s]+", joined)
+        return frozenset(Subset.members(self, group) for group in value) - {frozenset()}
+
+
+@dataclass(frozen=True)
+class Choice(Kind):
+    """One of the lettered options. List each wrong one as a mistake, with the reason."""
+
+    options: str = "abcd"
+
+    def expected(self, reference: Any) -> str:
+        return tr("one of {options}", options=", ".join(f'"{o}"' for o in self.options))
+
+    def form(self, reference: Any) -> str:
+        return " ".join(["choice", *self.options])
+
+    def parse(self, answer: Answer, reference: Any) -> str:
+        value = answer.single
+        letter = _normal(value).strip("(). ").lower() if isinstance(value, str) else None
+        if letter not in tuple(self.options):
+            raise Malformed(describe(value))
+        return str(letter)
+
+    def matches(self, given: str, target: Any) -> bool:
+        return given == target

@@ -1,0 +1,31 @@
+"""The outcome of judging one answer."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+# "recorded" is for assignments, where the student learns only that the answer is well formed.
+Status = Literal["correct", "incorrect", "unanswered", "invalid", "recorded"]
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A foreseen way to go wrong. Its texts never give the answer away.
+
+    They are plain text, with `backticks` round code, because feedback pages have no MathJax.
+    """
+
+    name: str
+    title: str
+    nudge: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    message: str = ""
+    mistake: str | None = None  # the name of the recognised mistake
+    mistake_title: str | None = None
+    detail: str = ""  # preformatted: the wrong cells, or a function's failing case
+
+    def __bool__(self) -> bool:
+        return self.status == "correct"

@@ -1,0 +1,1 @@
+"""From solutions/ to student notebooks, nbgrader sources and the HTML book."""

@@ -1,0 +1,1 @@
+"""Grading a class: intake, repair, run, judge, gradebook, reports."""

@@ -1,0 +1,6 @@
+"""What a student calls: `check`, `hint`, `solution`, `progress` and `drill`."""
+
+from checker.study.overview import progress
+from checker.study.tutor import check, hint, solution
+
+__all__ = ["check", "hint", "progress", "solution"]
