@@ -1,5 +1,6 @@
 """Data: the bundled examples, each student's own variant, and readers for people's own files."""
 
+from checker.datasets.assignments import cat_shelter
 from checker.datasets.bundled import (
     alcohol_cigarette_marijuana,
     breakfast,
@@ -10,6 +11,8 @@ from checker.datasets.bundled import (
     titanic,
     ucb_admissions,
 )
+from checker.datasets.count_files import read_table
+from checker.datasets.measurement_files import read_measurements
 from checker.datasets.sheets import read_rows
 from checker.datasets.stream import Stream
 from checker.datasets.students import (
@@ -27,13 +30,16 @@ __all__ = [
     "beside_printed",
     "breakfast",
     "canonical_id",
+    "cat_shelter",
     "foot_kanji",
     "hair_eye",
     "has_id",
     "perceived_time",
     "perceived_time_cells",
     "printed",
+    "read_measurements",
     "read_rows",
+    "read_table",
     "student_measurements",
     "student_stream",
     "student_table",

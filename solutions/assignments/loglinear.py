@@ -1,0 +1,220 @@
+"""The key of `loglinear`. The data are a table: A = photo, B = adoption, C = age."""
+
+import numpy as np
+from scipy.special import chdtrc
+
+from checker import datasets, models
+from checker.answers import (
+    Assignment,
+    Brackets,
+    Cells,
+    Choice,
+    Integer,
+    Mistake,
+    Number,
+    Probability,
+    Question,
+)
+from checker.exercises import mistakes as m
+from checker.exercises import routes
+from checker.models.hierarchy import hierarchical_models
+
+TWO_WAY = "Chapter 5: Two-way tables"
+THREE_WAY = "Chapter 6: Three-way tables"
+IPF = "Chapter 7: IPF"
+GRAPHS = "Chapter 8: Graphical models"
+COMPARING = "Chapter 9: Comparing models"
+
+CONDITIONAL, HOMOGENEOUS = "[AC][BC]", "[AB][AC][BC]"
+
+GRAND_TOTAL = Mistake(
+    "grand_total",
+    "Divided by the grand total",
+    "Independence holds within each stratum here, so each stratum has a total of its own.",
+)
+P_FROM_PARAMETERS = Mistake(
+    "p_from_parameters",
+    "A χ² distribution with the wrong df",
+    "This takes the number of parameters for the degrees of freedom of the χ² distribution.",
+)
+SMALLEST_G2 = Mistake(
+    "smallest_g2",
+    "The smallest G² for the smallest AIC",
+    "Adding terms always lowers G². AIC also charges for each parameter.",
+)
+LARGEST_AIC = Mistake(
+    "largest_aic",
+    "The largest AIC",
+    "AIC measures misfit plus complexity, so smaller is better.",
+)
+MISREAD_AB = Mistake(
+    "misread_ab",
+    "The link between photo and adoption misread",
+    "Look at whether A and B share a bracket in the model, and whether C is in it with them.",
+)
+MISREAD_AC = Mistake(
+    "misread_ac",
+    "Confounding misread",
+    "Summing over a variable distorts an odds ratio only if that variable is linked to both of "
+    "the others. Draw the model's graph.",
+)
+
+
+def pooled(table):
+    return table.margin("A", "B")
+
+
+def fitted(table, model=CONDITIONAL):
+    return models.loglinear(table, model).fitted
+
+
+def in_each_stratum(rule):
+    return lambda table: [rule(table[:, :, k]) for k in range(table.shape[2])]
+
+
+def tail(table, df):
+    return chdtrc(df, models.loglinear(table, CONDITIONAL).g2)
+
+
+def common_odds_ratio(table):
+    return ODDS_RATIO["reference"](fitted(table, HOMOGENEOUS)[:, :, 0])
+
+
+def after_one_cycle(table):
+    cells = np.ones(table.shape)
+    for axis in (2, 1, 0):
+        cells *= table.sum(axis, keepdims=True) / cells.sum(axis, keepdims=True)
+    return ODDS_RATIO["reference"](cells[:, :, 0])
+
+
+def by_aic(table):
+    fits = (models.loglinear(table, model) for model in hierarchical_models(table.variables))
+    return [fit.model for fit in sorted(fits, key=lambda fit: fit.aic)]
+
+
+def meaning(model):
+    if model.contains("[ABC]"):
+        return "d"
+    if not model.contains("[AB]"):
+        return "a"
+    return "b" if model.contains("[AC][BC]") else "c"
+
+
+def if_wrong(option, mistake):
+    """Which mistake an option is depends on which one is right for this student."""
+
+    def rule(table):
+        right = meaning(by_aic(table)[0])
+        kind = MISREAD_AC if {option, right} == {"b", "c"} else MISREAD_AB
+        return option if option != right and kind is mistake else None
+
+    return rule
+
+
+ODDS_RATIO = routes.odds_ratio()
+
+KEY = Assignment(
+    datasets.cat_shelter,
+    [
+        Question(
+            "pooled_or",
+            Number(3),
+            points=2,
+            section=TWO_WAY,
+            **routes.adjusted(
+                routes.via(pooled, ODDS_RATIO),
+                add={m.CONDITIONAL_FOR_MARGINAL: lambda t: ODDS_RATIO["reference"](t[:, :, 0])},
+            ),
+            partial={m.INVERTED_ODDS_RATIO: 0.5, m.LOG_ODDS_RATIO: 0.5},
+        ),
+        Question(
+            "lambda_ab",
+            Number(3),
+            points=2,
+            section=TWO_WAY,
+            **routes.via(pooled, routes.interaction_lambda()),
+            partial={m.LOG10: 0.5, m.LOG2: 0.5, m.DUMMY_CODING: 0.5},
+            follows={"pooled_or": lambda t, ratio: np.log(ratio) / 4},
+        ),
+        Question(
+            "age_ors",
+            Cells(3),
+            points=2,
+            section=THREE_WAY,
+            reference=in_each_stratum(ODDS_RATIO["reference"]),
+            mistakes={
+                **{name: in_each_stratum(rule) for name, rule in ODDS_RATIO["mistakes"].items()},
+                m.MARGINAL_FOR_CONDITIONAL: lambda t: [ODDS_RATIO["reference"](pooled(t))] * 3,
+            },
+            partial={m.INVERTED_ODDS_RATIO: 0.5, m.LOG_ODDS_RATIO: 0.5},
+        ),
+        Question(
+            "fitted",
+            Cells(2),
+            points=3,
+            section=THREE_WAY,
+            reference=fitted,
+            mistakes={
+                m.OBSERVED_FOR_FITTED: lambda t: t,
+                m.OTHER_MODEL: lambda t: fitted(t, "[A][B][C]"),
+                GRAND_TOTAL: lambda t: fitted(t) * t.sum(axis=(0, 1)) / t.sum(),
+            },
+            partial={GRAND_TOTAL: 1 / 3},
+        ),
+        Question(
+            "g2",
+            Number(2),
+            points=3,
+            section=COMPARING,
+            **routes.g2(CONDITIONAL),
+            partial=dict.fromkeys([m.G2_WITHOUT_2, m.G2_UPSIDE_DOWN, m.LOG10, m.LOG2], 0.5),
+            follows={"fitted": models.g2},
+        ),
+        Question(
+            "df",
+            Integer(),
+            section=THREE_WAY,
+            **routes.via(np.shape, routes.degrees_of_freedom(CONDITIONAL)),
+        ),
+        Question(
+            "p_value",
+            Probability(4),
+            section=COMPARING,
+            reference=lambda t: models.loglinear(t, CONDITIONAL).p_value,
+            mistakes={
+                P_FROM_PARAMETERS: lambda t: tail(t, models.Model(CONDITIONAL).parameters(t.shape))
+            },
+            follows={"g2 df": lambda t, g2, df: chdtrc(df, g2)},
+        ),
+        Question(
+            "common_or",
+            Number(3),
+            points=2,
+            section=IPF,
+            reference=common_odds_ratio,
+            mistakes={
+                m.MARGINAL_FOR_CONDITIONAL: lambda t: ODDS_RATIO["reference"](pooled(t)),
+                m.OBSERVED_FOR_FITTED: lambda t: ODDS_RATIO["reference"](t[:, :, 0]),
+                m.INVERTED_ODDS_RATIO: lambda t: 1 / common_odds_ratio(t),
+                m.LOG_ODDS_RATIO: lambda t: np.log(common_odds_ratio(t)),
+            },
+            partial={m.INVERTED_ODDS_RATIO: 0.5, m.LOG_ODDS_RATIO: 0.5},
+        ),
+        Question(
+            "best_model",
+            Brackets(("photo", "adoption", "age")),
+            points=2,
+            section=COMPARING,
+            reference=lambda t: by_aic(t)[0],
+            mistakes={SMALLEST_G2: "[ABC]", LARGEST_AIC: lambda t: by_aic(t)[-1]},
+        ),
+        Question(
+            "meaning",
+            Choice("abcd"),
+            points=2,
+            section=GRAPHS,
+            reference=lambda t: meaning(by_aic(t)[0]),
+            follows={"best_model": lambda t, model: meaning(model)},
+        ),
+    ],
+)
