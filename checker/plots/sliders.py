@@ -1,0 +1,173 @@
+"""A figure that is redrawn as its sliders move, and is a still picture where they cannot."""
+
+import traceback
+from base64 import b64encode
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from html import escape
+from io import BytesIO
+from math import isfinite
+from numbers import Integral, Real
+from typing import Any
+
+import matplotlib.pyplot as plt
+
+from checker.i18n import tr
+from checker.models.draws import whole_number
+from checker.plots import style
+
+DPI = 100
+
+
+@dataclass(frozen=True)
+class Range:
+    """A slider from `low` to `high`. It gives integers if all the numbers here are integers."""
+
+    low: float
+    high: float
+    step: float | None = None
+    start: float | None = None
+    label: str | None = None
+
+    def __post_init__(self) -> None:
+        if not (
+            all(isinstance(x, Real) and isfinite(x) for x in self._numbers())
+            and self.low < self.high
+            and (self.step is None or self.step > 0)
+            and self.low <= self.first <= self.high
+        ):
+            raise ValueError(
+                tr("A Range needs low < high, a step above 0, and a start between low and high.")
+            )
+
+    def _numbers(self) -> list[Any]:
+        return [self.low, self.high, *(x for x in (self.step, self.start) if x is not None)]
+
+    @property
+    def is_whole(self) -> bool:
+        return all(isinstance(x, Integral) for x in self._numbers())
+
+    @property
+    def first(self) -> float:
+        value = self.low if self.start is None else self.start
+        return int(value) if self.is_whole else float(value)
+
+
+class Slider:
+    """What `slider` shows. `still` is the PNG of the starting values."""
+
+    def __init__(
+        self,
+        draw: Callable[..., object],
+        ranges: Mapping[str, Any],
+        panels: int,
+        size: tuple[float, float],
+    ) -> None:
+        self._draw, self._panels, self._size = draw, panels, size
+        self._ranges = {name: _choices(name, given) for name, given in ranges.items()}
+        self._start = {
+            name: each.first if isinstance(each, Range) else each[0][1]
+            for name, each in self._ranges.items()
+        }
+        self.still = self.render()
+
+    def render(self, **values: Any) -> bytes:
+        """The PNG for these values; the others are at their start."""
+        before, png = plt.get_fignums(), BytesIO()
+        try:
+            figure = style.new_figure(self._size)
+            axes = figure.subplots(1, self._panels, squeeze=False)[0]
+            for ax in axes:
+                style.canvas(ax, None)
+            self._draw(axes if self._panels > 1 else axes[0], **(self._start | values))
+            figure.set_dpi(DPI)
+            # savefig would lay the figure out in a draw of its own, and then draw it again.
+            figure.canvas.print_png(png)  # type: ignore[attr-defined]
+        finally:
+            for made in set(plt.get_fignums()) - set(before):
+                plt.close(made)
+        return png.getvalue()
+
+    def widget(self) -> Any:
+        """The controls, the picture and a place for errors, as one ipywidgets box."""
+        import ipywidgets as widgets
+
+        controls = {name: _control(name, each) for name, each in self._ranges.items()}
+        # Swapping an Image's bytes does not flicker, as clearing an Output would.
+        picture = widgets.Image(value=self.still, layout={"max_width": "100%"})
+        problem = widgets.HTML(layout={"display": "none"})
+
+        # The browser holds back further moves until the kernel is idle, so no queue builds up.
+        def redraw(_: object) -> None:
+            try:
+                picture.value = self.render(**{name: c.value for name, c in controls.items()})
+                failure = ""
+            except Exception:
+                failure = traceback.format_exc(limit=-3)
+            problem.value = f'<pre style="line-height:1.3">{escape(failure)}</pre>'
+            problem.layout.display = None if failure else "none"
+            picture.layout.visibility = "hidden" if failure else None
+
+        for control in controls.values():
+            control.observe(redraw, "value")
+        layout = {"align_items": "flex-start"}
+        return widgets.VBox([*controls.values(), problem, picture], layout=layout)
+
+    def _ipython_display_(self) -> None:
+        """`slider` has already shown it."""
+
+
+def slider(
+    draw: Callable[..., object],
+    /,
+    *,
+    panels: int = 1,
+    size: tuple[float, float] | None = None,
+    **ranges: Any,
+) -> Slider:
+    """Show `draw(ax, **values)` with a control for each value: a `Range`, or a list of options.
+
+    With `panels=2` or more, `draw` gets an array of Axes. `size` is the figure's, in inches.
+    """
+    from IPython import get_ipython
+    from IPython.display import display
+
+    panels = whole_number("panels", panels, 1)
+    size = size or (style.SIZE if panels == 1 else (min(4.4 * panels, 11), 3.8))
+    shown = Slider(draw, ranges, panels, size)
+    if get_ipython() is not None:
+        bundle = shown.widget()._repr_mimebundle_() | {
+            "image/png": b64encode(shown.still).decode("ascii"),
+            "text/plain": tr("Run this cell to use the sliders."),
+        }
+        display(bundle, raw=True)
+    return shown
+
+
+def _choices(name: str, given: Any) -> Range | list[tuple[str, Any]]:
+    if isinstance(given, Range):
+        return given
+    options = []
+    if isinstance(given, Mapping):
+        options = [(str(label), value) for label, value in given.items()]
+    elif isinstance(given, Iterable) and not isinstance(given, str):
+        options = [(str(value), value) for value in given]
+    if not options:
+        raise ValueError(tr("{name} must be a plots.Range or a list of options.", name=name))
+    return options
+
+
+def _control(name: str, given: Range | list[tuple[str, Any]]) -> Any:
+    import ipywidgets as widgets
+
+    look = {"style": {"description_width": "13em"}, "layout": {"width": "40em", "max_width": "98%"}}
+    if not isinstance(given, Range):
+        return widgets.Dropdown(options=given, description=tr(name), **look)
+    look |= {"min": given.low, "max": given.high, "value": given.first}  # type: ignore[dict-item]
+    label = tr(name) if given.label is None else given.label
+    if given.is_whole:
+        return widgets.IntSlider(step=given.step or 1, description=label, **look)
+    step = given.step or (given.high - given.low) / 100
+    decimals = max(0, -int(Decimal(f"{step:.4g}").as_tuple().exponent))
+    return widgets.FloatSlider(step=step, readout_format=f".{decimals}f", description=label, **look)
