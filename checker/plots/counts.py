@@ -25,7 +25,7 @@ def bars(
         totals = heights.sum(axis=1, keepdims=True)
         heights = 100 * heights / np.where(totals > 0, totals, np.nan)
     decimals, unit = (0, "%") if proportions else (decimals_for(heights), "")
-    texts = np.array([[number(h, decimals) + unit * (h >= 0) for h in row] for row in heights])
+    texts = np.array([[number(h, decimals) + unit * bool(h >= 0) for h in row] for row in heights])
 
     ax = style.canvas(ax, title, style.SIZE if counts.size <= 40 else (10, 5))
     width, space = 0.8 / each, 0.85 * style.room(ax)[0] / groups
