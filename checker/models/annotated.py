@@ -21,7 +21,7 @@ class AnnotatedFrame(pd.DataFrame):
         shown = pd.DataFrame(self).copy()
         levels = [self.attrs.get("levels", {}).get(row, "") for row in self.index]
         if any(levels):
-            shown.insert(0, tr("level"), levels, allow_duplicates=True)
+            shown.insert(0, self.attrs["heading"], levels, allow_duplicates=True)
         figures = pd.get_option("display.float_format")
         # Six decimals would hide the digits of measurements on a small scale.
         if figures is None and self.attrs.get("small"):
@@ -52,9 +52,12 @@ class Summarized(ABC):
         return self.summary()._repr_html_()
 
 
-def annotate(frame: pd.DataFrame, levels: Mapping[str, str], note: str = "") -> pd.DataFrame:
+def annotate(
+    frame: pd.DataFrame, levels: Mapping[str, str], note: str = "", heading: str = ""
+) -> pd.DataFrame:
     """`frame`, shown with `levels[row]` beside each row and with `note` underneath."""
     result = AnnotatedFrame(frame)
     small = "post.sd" in frame and bool(frame["post.sd"].between(0, 1e-3, "neither").any())
     result.attrs = {"levels": dict(levels), "note": note, "small": small}
+    result.attrs["heading"] = heading or tr("level")
     return result

@@ -124,7 +124,9 @@ class TwoFactorPosterior(Summarized):
             x = np.ascontiguousarray(draws[block].reshape(-1, len(labels)).T)
             for row, shifted in enumerate(x - c):
                 counts[row] += np.bitwise_count(np.packbits(shifted > x, axis=1)).sum(axis=1)
-        return self._annotate(pd.DataFrame(counts / len(draws), labels, labels), levels=False)
+        note = tr("Each entry is P(row − column > {c:g}).", c=c)
+        shares = pd.DataFrame(counts / len(draws), labels, labels)
+        return annotate(shares, {}, f"{note} {self._note()}".strip())
 
     def cell(self, level_a: object, level_b: object) -> np.ndarray:
         """(T,): the draws of one cell's mean."""
@@ -165,7 +167,7 @@ class TwoFactorPosterior(Summarized):
         rows = {}
         for name, draws in self.parameters().items():
             chains = draws.reshape(self.chains, -1)
-            size = ess(chains)
+            size = max(1, round(ess(chains)))
             rows[name] = {"R-hat": rhat(chains), "ESS": size, "MCSE": draws.std(ddof=1) / size**0.5}
         return self._annotate(pd.DataFrame.from_dict(rows, orient="index"))
 
@@ -200,8 +202,8 @@ class TwoFactorPosterior(Summarized):
             share=self.mass_outside,
         )
 
-    def _annotate(self, table: pd.DataFrame, levels: bool = True) -> pd.DataFrame:
-        return annotate(table, legend(self.cells.n) if levels else {}, self._note())
+    def _annotate(self, table: pd.DataFrame) -> pd.DataFrame:
+        return annotate(table, legend(self.cells.n), self._note())
 
 
 def _blocks(total: int) -> list[slice]:

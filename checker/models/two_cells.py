@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import scipy  # loads scipy.special, which is slow to import, on first use
 
+from checker.i18n import tr
 from checker.models.annotated import Summarized, annotate
 from checker.models.draws import summarize
 
@@ -43,5 +44,12 @@ class CellComparison(Summarized):
         return scipy.special.ndtr((self.difference - c) / (np.sqrt(2) * self.sigma_e))
 
     def summary(self) -> pd.DataFrame:
-        names = ("difference", "effect_size", "nonoverlap", "dominance", "beyond_threshold")
-        return annotate(summarize({name: getattr(self, name) for name in names}), {}, self.note)
+        meanings = {
+            "difference": tr("difference of the means"),
+            "effect_size": tr("difference in SDs"),
+            "nonoverlap": tr("share of the second below the first's mean"),
+            "dominance": tr("P(first > second)"),
+            "beyond_threshold": tr("P(first − second > threshold)"),
+        }
+        table = summarize({name: getattr(self, name) for name in meanings})
+        return annotate(table, meanings, self.note, heading=tr("meaning"))

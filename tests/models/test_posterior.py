@@ -104,7 +104,7 @@ def test_diagnostics_show_well_mixed_chains(post):
     table = post.diagnostics()
     assert (table["R-hat"] < 1.001).all()
     assert table.ESS.between(70_000, 105_000).all()
-    assert table.MCSE["mu"] == pytest.approx(models.mcse(post.mu.reshape(5, -1)))
+    assert table.MCSE["mu"] == pytest.approx(models.mcse(post.mu.reshape(5, -1)), rel=1e-4)
 
 
 def test_draws_cannot_be_spoiled_in_place(post):
