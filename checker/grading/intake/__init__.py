@@ -1,0 +1,19 @@
+"""From an LMS download and a roster to one notebook, and one identity, for each student."""
+
+from checker.grading.intake.choice import Choice, choose_notebook
+from checker.grading.intake.filing import Submission, collect
+from checker.grading.intake.identity import Identity, identify, identity_flags
+from checker.grading.intake.roster import Member, Roster, read_roster
+
+__all__ = [
+    "Choice",
+    "Identity",
+    "Member",
+    "Roster",
+    "Submission",
+    "choose_notebook",
+    "collect",
+    "identify",
+    "identity_flags",
+    "read_roster",
+]
