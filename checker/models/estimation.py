@@ -27,7 +27,7 @@ def estimate(
     """The fitted counts, and the cells where they are positive."""
     margins = Margins(counts, model)
     support = facial_set(margins, allowed)
-    fitted = support.astype(float)
+    fitted = support.astype(float, order="C")
     if margins.fit(fitted, tolerance, min(max_cycles, PATIENCE)):
         return fitted, support
     if max_cycles > PATIENCE and model.parameters(counts.shape) <= MAX_PARAMETERS:

@@ -32,7 +32,7 @@ def facial_set(margins: Margins, allowed: np.ndarray) -> np.ndarray:
     if design.rank(positive) == design.rank(support):
         return support  # the positive cells pin down every parameter that the zeros depend on
     zeros = support & ~positive
-    support[zeros] = ~_vanishing(design, positive, zeros)
+    support[zeros] = _fillable(design, positive, zeros)
     return support
 
 
@@ -41,26 +41,25 @@ def _pattern_converges(positive: np.ndarray, support: np.ndarray, model: Model) 
     return Margins(positive.astype(float), model).fit(support.astype(float), 1e-11, 200)
 
 
-def _vanishing(design: Design, positive: np.ndarray, zeros: np.ndarray) -> np.ndarray:
-    """Which `zeros` some change of θ lowers, while it raises none and moves no positive cell."""
+def _fillable(design: Design, positive: np.ndarray, zeros: np.ndarray) -> np.ndarray:
+    """Which `zeros` can be filled, with no margin changed, by adjusting the positive cells."""
     from scipy import sparse
     from scipy.optimize import linprog
 
-    count = int(zeros.sum())
-    if count + positive.sum() <= LARGEST_PROGRAMME:
-        fixed = design.rows(positive)
-        # The unknowns are θ and each zero's drop, which is capped at 1 so that all that can, do.
+    count, adjustable = int(zeros.sum()), int(positive.sum())
+    if count + adjustable <= LARGEST_PROGRAMME:
+        # Only the first unit put into a zero is rewarded, so that every one that can, gets it.
+        sizes = [count, count, adjustable]
+        fill = design.rows(zeros)
         result = linprog(
-            np.repeat([0, -1], [design.size, count]),
-            A_ub=sparse.hstack([design.rows(zeros), sparse.eye_array(count)]),
-            b_ub=np.zeros(count),
-            A_eq=sparse.hstack([fixed, sparse.csr_array((fixed.shape[0], count))]),
-            b_eq=np.zeros(fixed.shape[0]),
-            bounds=[(None, None)] * design.size + [(0, 1)] * count,
+            np.repeat([-1, 0, 0], sizes),
+            A_eq=sparse.vstack([fill, fill, design.rows(positive)]).T,
+            b_eq=np.zeros(design.size),
+            bounds=np.repeat([(0, 1), (0, np.inf), (-np.inf, np.inf)], sizes, axis=0),
             options={"time_limit": PROGRAMME_SECONDS},
         )
         if result.success:
-            return result.x[design.size :] > 0.5
+            return result.x[:count] > 0.5
     raise ValueError(
         tr(
             "The table is too large and too sparse to tell whether this model has a finite "

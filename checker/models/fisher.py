@@ -14,7 +14,6 @@ from checker.models.counts import whole_counts
 from checker.models.fourfold import FourfoldReport, fourfold, tail_area
 
 ALTERNATIVES = ("two-sided", "greater", "less")
-MAX_CASES = 10**9
 
 
 def fisher_exact(
@@ -34,8 +33,6 @@ def fisher_exact(
         known = ", ".join(ALTERNATIVES)
         raise ValueError(tr("{name} must be one of {known}.", name="alternative", known=known))
     counts = fourfold(table, row, column, None, rows, columns)
-    if counts.sum() > MAX_CASES:
-        raise ValueError(tr("Fisher's exact test takes at most {limit:,} cases.", limit=MAX_CASES))
     return FisherTest(counts.like(whole_counts(counts)), alternative)
 
 

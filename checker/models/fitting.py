@@ -41,7 +41,7 @@ def loglinear(
     if not 0 < tolerance < 1:
         raise ValueError(tr("{name} must lie between 0 and 1.", name="tolerance"))
     given = as_counts(table)
-    observed = given.like(given.values.copy())  # figures are computed later, on first use
+    observed = given.like(given.values.copy("C"))  # figures are computed later, on first use
     parsed = Model(model, observed.variables)
     allowed = ~_impossible_cells(structural_zeros, observed)
     counts = observed.values.astype(float, copy=False)
@@ -99,7 +99,12 @@ class LogLinearFit(Report):
     @cached_property
     def g2(self) -> float:
         """The deviance, 2 Σ n log(n/m)."""
-        return float(self._deviances().sum()) if self.df else 0.0
+        return 0.0 if self._is_exact else float(self._deviances().sum())
+
+    @cached_property
+    def _is_exact(self) -> bool:
+        # The first test spares a large sparse table the cost of its df.
+        return bool(np.count_nonzero(self.support) <= self.parameters and not self.df)
 
     def _deviances(self) -> np.ndarray:
         return goodness.deviances(self.observed.values, self.fitted.values)
@@ -143,7 +148,7 @@ class LogLinearFit(Report):
 
     @cached_property
     def lambdas(self) -> Terms:
-        """The sum-to-zero λ of each term: `fit.lambdas["AC"]`; `fit.lambdas[""]` is the constant."""
+        """The sum-to-zero λ of each term, as in `fit.lambdas["AC"]`. "" gives the constant."""
         self._require_lambdas()
         logs = log_fitted(self.fitted.values, self.model)
         return self._by_term(lambda term: effect(logs, term))
@@ -180,7 +185,7 @@ class LogLinearFit(Report):
             raise ValueError(
                 tr("{name} must be one of {known}.", name="kind", known=", ".join(kinds))
             )
-        if not self.df:
+        if self._is_exact:
             return self.observed.like(np.zeros(self.observed.shape))
         gap, variance = self.observed.values - self.fitted.values, self.fitted.values
         if kind == "deviance":

@@ -15,12 +15,14 @@ from checker.models.table import Table, find_level
 def fourfold(table: Any, row: Any, column: Any, given: Any, rows: Any, columns: Any) -> Table:
     """Two levels of `row` by two of `column` by the levels of `given`, summed over the rest."""
     counts = as_counts(table)
-    strata = () if given is None else parse_term(given, counts.variables)
+    strata = parse_term(given, counts.variables)
     named = [None if key is None else counts.axis(key) for key in (row, column)]
     spare = (axis for axis in range(counts.ndim) if axis not in (*named, *strata))
     pair = [next(spare, -1) if axis is None else axis for axis in named]
     if -1 in pair or len({*pair, *strata}) < 2 + len(strata):
-        raise ValueError(tr("An odds ratio needs two different variables, and neither is given."))
+        raise ValueError(
+            tr("An odds ratio needs two different variables, apart from those held fixed.")
+        )
     kept = counts.margin(*pair, *strata)
     first, second = _two_levels(kept, 0, rows, "rows"), _two_levels(kept, 1, columns, "columns")
     levels = [[kept.levels[0][i] for i in first], [kept.levels[1][j] for j in second]]

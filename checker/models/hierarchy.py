@@ -33,8 +33,9 @@ class Model:
         names = tuple(ascii_uppercase if variables is None else variables)
         if isinstance(model, Model):
             names = model.variables if variables is None else names
-            by_name = [model._names(term) for term in model.generators]
-            model = by_name if set(model._nodes) <= set(names) else str(model)
+            # Names are followed, unless the new variables have none.
+            unnamed = set(names) <= set(ascii_uppercase) and not set(model._nodes) <= set(names)
+            model = str(model) if unnamed else [model._names(term) for term in model.generators]
         terms = [frozenset(parse_term(term, names)) for term in _split(model)]
         highest = {tuple(sorted(term)) for term in terms if not any(term < t for t in terms)}
         object.__setattr__(self, "generators", tuple(sorted(highest)))
@@ -136,7 +137,7 @@ class Model:
         """
         import networkx
 
-        sides = [set(self._names(parse_term(s or "", self.variables))) for s in (a, b, given)]
+        sides = [set(self._names(parse_term(s, self.variables))) for s in (a, b, given)]
         first, second, removed = sides
         if not first or not second or any(x & y for x, y in combinations(sides, 2)):
             raise ValueError(
@@ -157,7 +158,7 @@ def _split(model: Any) -> list[Any]:
         if re.fullmatch(r"\s*(\[[^][]*\][\s,，、]*)+", text):
             generators = re.findall(r"\[([^][]*)\]", text)
     elif isinstance(model, Iterable):
-        generators = [term if isinstance(term, Iterable) else [term] for term in model]
+        generators = list(model)
     if not generators:
         raise ValueError(
             tr("{model!r} is not a model. Write each term in brackets, as in [AB][C].", model=model)

@@ -16,7 +16,7 @@ import numpy as np
 
 TOLERANCE = 1e-10
 MAX_CYCLES = 5000
-TINY = 1e-300
+TINY = np.array(1e-300)
 
 Cycle = Callable[[np.ndarray, Sequence[np.ndarray]], list[np.ndarray]]
 
@@ -39,7 +39,7 @@ def margin(table: np.ndarray, axes: Container[int]) -> np.ndarray:
 def scale(fitted: np.ndarray, target: np.ndarray) -> np.ndarray:
     """One step: rescale `fitted`, in place, to have the margin `target`. Returns the old margin."""
     current = margin(fitted, [axis for axis, size in enumerate(target.shape) if size > 1])
-    fitted *= target / np.maximum(current, TINY)  # an empty margin stays empty: 0 / TINY = 0
+    fitted *= target / (current + TINY)  # an empty margin stays empty: 0 / TINY = 0
     return current
 
 

@@ -108,6 +108,7 @@ class Precision:
 
         # λ is linear in the parameters of its own term and of every term that contains it.
         above = {t: p for t, p in self.design.positions.items() if set(term) <= set(t)}
-        linear = np.hstack([reduce(np.kron, map(weights, t), np.ones((1, 1))) for t in above])
+        one: Any = np.ones((1, 1))
+        linear = np.hstack([reduce(np.kron, map(weights, t), one) for t in above])
         used = np.concatenate([p[p < self.design.size] for p in above.values()])
         return (linear @ self.covariance[np.ix_(used, used)] * linear).sum(axis=1)

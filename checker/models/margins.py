@@ -1,6 +1,7 @@
 """The observed margins that a model must match, and the quickest way to match them."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import prod
 
 import numpy as np
@@ -9,8 +10,8 @@ from checker.models import ipf
 from checker.models.hierarchy import Model
 from checker.models.notation import Term
 
-# Below this size a step costs NumPy's overhead, not arithmetic, and blocks gain nothing.
-SMALL_TABLE = 2000
+# Up to about this many cells, a step costs NumPy's overhead rather than arithmetic.
+SMALL_TABLE = 1500
 
 
 class Margins:
@@ -38,19 +39,41 @@ class Margins:
         return support
 
     def fit(self, fitted: np.ndarray, tolerance: float, max_cycles: int) -> bool:
-        run_cycle = self._cycle if len(self.blocks) > 1 else ipf.cycle
-        return ipf.fit(fitted, self.targets, tolerance, max_cycles, run_cycle)
+        """`ipf.fit`, on a C-ordered table."""
+        if len(self.blocks) == 1:
+            return ipf.fit(fitted, self.targets, tolerance, max_cycles, _quick_cycle)
+        return ipf.fit(fitted, self.targets, tolerance, max_cycles, self._block_cycle)
 
-    def _cycle(self, fitted: np.ndarray, targets: Sequence[np.ndarray]) -> list[np.ndarray]:
+    def _block_cycle(self, fitted: np.ndarray, targets: Sequence[np.ndarray]) -> list[np.ndarray]:
         found: list[np.ndarray] = []
         for axes, generators in self.blocks:
             before = ipf.margin(fitted, axes)
             after = before.copy()
-            found += ipf.cycle(after, targets[len(found) : len(found) + len(generators)])
-            fitted *= after / np.maximum(before, ipf.TINY)
+            found += _quick_cycle(after, targets[len(found) : len(found) + len(generators)])
+            fitted *= after / (before + ipf.TINY)
         return found
 
 
+def _quick_cycle(fitted: np.ndarray, targets: Sequence[np.ndarray]) -> list[np.ndarray]:
+    """`ipf.cycle`, in fewer calls to NumPy if the table is small."""
+    if fitted.size > SMALL_TABLE:
+        return ipf.cycle(fitted, targets)
+    cells, found = fitted.ravel(), []
+    for target in targets:
+        places = _places(fitted.shape, target.shape)
+        current = np.bincount(places, cells).reshape(target.shape)
+        cells *= (target / (current + ipf.TINY)).ravel()[places]
+        found.append(current)
+    return found
+
+
+@lru_cache(maxsize=1024)
+def _places(shape: tuple[int, ...], margin_shape: tuple[int, ...]) -> np.ndarray:
+    """For each cell, the position of the margin's cell that it belongs to."""
+    return np.broadcast_to(np.arange(prod(margin_shape)).reshape(margin_shape), shape).flatten()
+
+
+@lru_cache(maxsize=128)
 def _blocks(generators: Sequence[Term], shape: Sequence[int]) -> list[tuple[set[int], list[Term]]]:
     """Group the generators so that each group's variables span a small part of the table."""
     if prod(shape) <= SMALL_TABLE:

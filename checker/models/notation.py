@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from html import escape
 from itertools import combinations
 from string import ascii_uppercase
@@ -15,18 +16,21 @@ from checker.models.table import Table, find_axis
 Term = tuple[int, ...]
 
 
-def parse_term(text: str | Sequence[str | int], variables: Sequence[str]) -> Term:
+def parse_term(text: str | int | Iterable[str | int] | None, variables: Sequence[str]) -> Term:
     """The axes that `text` names, in the order written: "CA" gives (2, 0), and "" gives ()."""
     if isinstance(text, str):
-        axes = _read(text.strip(), variables, [r"[:：*＊×,，、・]", r"\s+"])
-    else:
+        axes = _read(text.strip(), tuple(variables), (r"[:：*＊×,，、・]", r"\s+"))
+    elif isinstance(text, Iterable):
         axes = [find_axis(variables, key) for key in text]
+    else:
+        axes = [] if text is None else [find_axis(variables, text)]
     if len(set(axes)) < len(axes):
         raise ValueError(tr("The term {term!r} names a variable twice.", term=text))
     return tuple(axes)
 
 
-def _read(text: str, variables: Sequence[str], separators: list[str]) -> list[int]:
+@lru_cache(maxsize=4096)
+def _read(text: str, variables: tuple[str, ...], separators: tuple[str, ...]) -> list[int]:
     # A whole name is tried first, because a name may itself hold a space or a comma.
     with suppress(ValueError):
         return [find_axis(variables, text)]

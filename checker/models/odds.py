@@ -105,7 +105,7 @@ def mantel_haenszel(
     columns: Any = None,
     correction: bool = False,
 ) -> "MantelHaenszel":
-    """The odds ratio common to the strata of `given` (all other variables), and a test that it is 1.
+    """The odds ratio common to the strata of `given` (all other variables), tested against 1.
 
     `correction=True` applies the continuity correction to the test.
     """

@@ -1,7 +1,7 @@
 """The parametric bootstrap of G²: draw tables from a fit, and refit them all at once."""
 
 from dataclasses import dataclass
-from math import prod, sqrt
+from math import sqrt
 
 import numpy as np
 import pandas as pd
@@ -85,20 +85,29 @@ def _ipf_rounds(
     left, working = np.arange(tables.shape[-1]), fitted.copy()
     # To IPF, the batch is one more variable that every generator contains.
     targets = [ipf.margin(tables, (*term, start.ndim)) for term in model.generators]
-    # G² is at its minimum, so its error is the square of the margins', unless a cell is vanishing.
-    has_zeros = (tables[start > 0] == 0).any(axis=0)
-    allowed_gap = np.where(has_zeros, 1e-8, 2e-4) + 1e-14 * start.sum()
+    # G² is at its minimum, so it is off by about gap²/n, unless some cell is on its way to 0.
+    smallest = tables[start > 0].min(axis=0)
+    allowed_gap = 5e-3 * np.sqrt(smallest) + 1e-8 + 1e-14 * start.sum()
     for _ in range(ROUNDS):
-        for _ in range(CYCLES_A_ROUND):
-            found = ipf.cycle(working, targets)
-        gaps = [
-            abs(now - target).reshape(prod(now.shape[:-1]), -1).max(axis=0)
-            for now, target in zip(found, targets, strict=True)
-        ]
-        fitted[..., left] = working
-        going = np.max(gaps, axis=0) > allowed_gap[left]
-        left, working = left[going], working.compress(going, -1)
+        for _ in range(CYCLES_A_ROUND - 2):
+            ipf.cycle(working, targets)
+        earlier_gap = _gap(ipf.cycle(working, targets), targets)
+        earlier = working.copy()
+        gap = _gap(ipf.cycle(working, targets), targets)
+        fitted[..., left if len(left) < len(allowed_gap) else slice(None)] = working
+        going = gap > allowed_gap[left]
+        left = left[going]
         if not left.size:
             break
-        targets = [target.compress(going, -1) for target in targets]
+        working, earlier, *targets = (a.compress(going, -1) for a in (working, earlier, *targets))
+        # The gap shrinks by a steady factor, so jump to where that series leads (Aitken's method).
+        rate = gap[going] / np.maximum(earlier_gap, gap / 0.9)[going]
+        change = (working + ipf.TINY) / (earlier + ipf.TINY)
+        working *= np.exp(np.log(change) * (rate / (1 - rate)))
     return left
+
+
+def _gap(found: list[np.ndarray], targets: list[np.ndarray]) -> np.ndarray:
+    """For each table of the batch, the total distance of its margins from their targets."""
+    pairs = zip(found, targets, strict=True)
+    return np.sum([abs(a - b).reshape(-1, a.shape[-1]).sum(axis=0) for a, b in pairs], axis=0)

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from string import ascii_uppercase
 from typing import Any
 
@@ -19,8 +20,9 @@ def find_axis(variables: Sequence[str], key: str | int) -> int:
         return int(key)
     if key in variables:
         return variables.index(str(key))
+    folded = _fold(key)
     for names in (variables, ascii_uppercase[: len(variables)]):
-        found = [i for i, name in enumerate(names) if _fold(key) in map(_fold, spellings(name))]
+        found = [i for i, name in enumerate(names) if folded in _folded_spellings(name)]
         if len(found) == 1:
             return found[0]
     known = ", ".join(
@@ -51,6 +53,11 @@ def find_level(variable: str, levels: Sequence[Any], key: object) -> int:
 
 def _fold(name: object) -> str:
     return unicodedata.normalize("NFKC", str(name)).strip().casefold()
+
+
+@lru_cache(maxsize=1024)
+def _folded_spellings(name: str) -> frozenset[str]:
+    return frozenset(map(_fold, spellings(name)))
 
 
 class Table(NDArrayOperatorsMixin):
@@ -99,13 +106,20 @@ class Table(NDArrayOperatorsMixin):
                 twice = index[index.duplicated()][0]
                 raise ValueError(tr("The label {label!r} appears twice.", label=twice))
             for depth, name in enumerate(index.names):
-                code, labels = index.get_level_values(depth).factorize(use_na_sentinel=False)
+                column = index.get_level_values(depth)
+                keep_order = isinstance(column, pd.CategoricalIndex)
+                code, labels = column.factorize(sort=keep_order, use_na_sentinel=False)
                 names.append(ascii_uppercase[len(names)] if name is None else str(name))
                 levels.append(labels.tolist())
                 codes.append(np.expand_dims(code, 1 - side) if values.ndim == 2 else code)
         shape = tuple(map(len, levels))
         if np.prod(shape, dtype=float) != values.size:
-            raise ValueError(tr("The table needs a value for every combination of its levels."))
+            raise ValueError(
+                tr(
+                    "The table needs a value for every combination of its levels (0 if it has no "
+                    "cases) and no totals. In pandas.crosstab, use dropna=False and margins=False."
+                )
+            )
         cells = np.empty(shape, dtype=values.dtype)
         cells[tuple(codes)] = values
         return cls(cells, names, levels)

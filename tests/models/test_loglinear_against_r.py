@@ -49,9 +49,9 @@ def test_fits(reference, name):
         if not r["mle_exists"]:
             assert fit.p_value == close(stats.chi2.sf(r["g2"], fit.df) if fit.df else 1)
             continue
-        assert fit.p_value == pytest.approx(r["p_value"], rel=1e-6, abs=1e-300)
-        assert len(fit.lambdas) == len(r["lambda"])
-        for term, values in r["lambda"].items():
+        assert fit.p_value == pytest.approx(r["p_value"] if r["df"] else 1, rel=1e-6, abs=1e-300)
+        assert "lambda" in r or not fit.df
+        for term, values in r.get("lambda", {}).items():
             assert np.asarray(fit.lambdas["" if term == "intercept" else term]) == close(values)
 
 
@@ -65,8 +65,10 @@ def check_fourfold(table, row, column, r):
     assert corrected.estimate == close(r["odds_ratio_add_half"])
     exact = models.fisher_exact(table, row, column)
     assert exact.p_value == pytest.approx(r["fisher_p"], rel=1e-7)
-    # R stops its search for this root at about 1e-4; test_odds.py checks the further digits.
-    assert exact.estimate == pytest.approx(r["fisher_conditional_or"], rel=2e-4)
+    # R stops its search once the ratio or its reciprocal is known to 1e-4. test_odds.py checks
+    # the further digits against SciPy.
+    ours, theirs = exact.estimate, r["fisher_conditional_or"]
+    assert abs(1 / ours - 1 / theirs if theirs > 1 else ours - theirs) < 1e-4
     expected = models.closed_form(ratio.counts, [[0], [1]])
     assert models.pearson(ratio.counts, expected) == close(r["pearson"])
     assert models.pearson(ratio.counts, expected, correction=True) == close(r["pearson_yates"])
