@@ -10,13 +10,15 @@ from checker.i18n import LANGUAGES, set_language, tr
 
 def _start(options: argparse.Namespace) -> None:
     from checker.study.lab import open_lab
-    from checker.study.workspace import copy_chapters
+    from checker.study.workspace import copy_chapters, write_new
 
     folder, language = copy_chapters(options.folder.expanduser(), options.lang)
+    set_language(language)
     if options.solutions:
-        from checker.authoring.chapters import write_solved
+        from checker.authoring.chapters import solved_files
 
-        write_solved(folder / "solutions", language)
+        for name, content in solved_files(language):
+            write_new(folder / "solutions" / name, content)
     print(tr("Your notebooks are in {folder}", folder=folder), flush=True)
     if not options.no_lab:
         open_lab(folder, language, options.lab_options)

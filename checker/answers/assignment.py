@@ -77,7 +77,9 @@ class Assignment:
 
 
 def _credit(question: Question, verdict: Verdict) -> float:
-    shares = {mistake.name: share for mistake, share in {**USUAL_CREDIT, **question.partial}.items()}
+    shares = {
+        mistake.name: share for mistake, share in {**USUAL_CREDIT, **question.partial}.items()
+    }
     return 1.0 if verdict else shares.get(verdict.mistake or "", 0.0)
 
 

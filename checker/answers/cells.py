@@ -82,7 +82,9 @@ class Cells(Kind):
             if isinstance(reference, Table) and isinstance(reference.levels[0][0], str):
                 labels = (tr(str(each[i])) for each, i in zip(reference.levels, index, strict=True))
                 place += " " + ", ".join(labels)
-            lines.append("  " + tr("{place}: you have {value:.6g}", place=place, value=given[index]))
+            lines.append(
+                "  " + tr("{place}: you have {value:.6g}", place=place, value=given[index])
+            )
         return "\n".join(lines + ["  …"] * (len(wrong) > CELLS_LISTED))
 
 

@@ -107,7 +107,9 @@ class Function(Kind):
         names = [name.strip() for name in self.parameters.split(",")]
         arguments = []
         for name, value in zip(names, case, strict=False):
-            arguments.append(f"{name} = " + _text(value).replace("\n", "\n" + " " * (len(name) + 3)))
+            arguments.append(
+                f"{name} = " + _text(value).replace("\n", "\n" + " " * (len(name) + 3))
+            )
         parts = {
             tr("Input"): "\n".join(arguments),
             tr("Expected"): self.show(target),

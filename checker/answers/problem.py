@@ -62,7 +62,9 @@ def judge(targets: Targets, handed_in: Any) -> Verdict:
             given = kind.read(handed_in, reference)
         if any(kind.matches(given, targets.of(r)) for r in (problem.reference, *problem.also)):
             return Verdict("correct")
-        listed = (m for m, rule in problem.mistakes.items() if kind.matches(given, targets.of(rule)))
+        listed = (
+            m for m, rule in problem.mistakes.items() if kind.matches(given, targets.of(rule))
+        )
         mistake = next(listed, None) or next(kind.slips(given, reference), None)
         if mistake is None:
             kind.validate(given, reference)
@@ -77,7 +79,9 @@ def judge(targets: Targets, handed_in: Any) -> Verdict:
 def unreadable(fault: Blank | Malformed, expected: str) -> Verdict:
     if isinstance(fault, Blank):
         return Verdict("unanswered", tr("The answer is {expected}.", expected=expected))
-    return Verdict("invalid", tr("Expected {expected}, but got {got}.", expected=expected, got=fault))
+    return Verdict(
+        "invalid", tr("Expected {expected}, but got {got}.", expected=expected, got=fault)
+    )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -46,7 +46,9 @@ def exercise_faults(chapter: str) -> Iterator[str]:
         yield from untranslated(exercise.texts())
         for text in (*exercise.hints, exercise.explanation):
             for edition in (catalogue(code).get(text, text) for code in LANGUAGES):
-                yield from (f"{exercise.id}: markup would show in {s!r}" for s in stray_markup(edition))
+                yield from (
+                    f"{exercise.id}: markup would show in {s!r}" for s in stray_markup(edition)
+                )
 
 
 def untranslated(texts: Iterable[str]) -> Iterator[str]:

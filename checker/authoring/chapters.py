@@ -1,11 +1,12 @@
 """A chapter as the student's notebook, or with its solutions filled in."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from nbformat import NotebookNode
+from nbformat import NotebookNode, writes
 
 from checker.authoring.source import SOLUTION, Cell, new_notebook, read_cells
 from checker.i18n import tr, using_language
@@ -39,6 +40,12 @@ class Chapter:
         with using_language(self.language):
             nodes = [_exercise(c, solved) if c.exercise else c.node() for c in self.cells]
         return new_notebook(nodes, self.language, chapter=self.name)
+
+
+def solved_files(language: str) -> Iterator[tuple[str, bytes]]:
+    for path in chapter_sources():
+        notebook = Chapter.read(path, language).notebook(solved=True)
+        yield f"{path.stem}.ipynb", writes(notebook).encode()
 
 
 def _exercise(cell: Cell, solved: bool) -> NotebookNode:

@@ -48,7 +48,9 @@ class Progress:
 
         head = row("th", (tr("Chapter"), tr("Solved"), tr("Exercises"), tr("Next exercise")))
         body = "".join(row("td", cells) for cells in self._rows())
-        legend = (f"{sign} {tr(word)}" for key, (sign, word, _) in LOOKS.items() if key != "recorded")
+        legend = (
+            f"{sign} {tr(word)}" for key, (sign, word, _) in LOOKS.items() if key != "recorded"
+        )
         return (
             f"<div><strong>{self._heading()}</strong><table><thead>{head}</thead>"
             f"<tbody>{body}</tbody></table><small>{' &emsp; '.join(legend)}</small></div>"

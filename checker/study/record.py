@@ -10,12 +10,13 @@ from contextlib import suppress
 from pathlib import Path
 
 FORMAT = 1
+RECORD = ".workbook-progress.jsonl"
 # Fixed now, so that `%cd` later in a notebook does not split the record.
 _NOTEBOOK_FOLDER = Path.cwd()
 
 
 def record_path() -> Path:
-    return Path(os.environ.get("WORKBOOK_HOME", _NOTEBOOK_FOLDER)) / ".workbook-progress.jsonl"
+    return Path(os.environ.get("WORKBOOK_HOME", _NOTEBOOK_FOLDER)) / RECORD
 
 
 def save_attempt(exercise_id: str, status: str) -> None:

@@ -1,0 +1,182 @@
+"""Mistakes that several exercises share. One that is met only once is declared with it."""
+
+from checker.answers import Mistake
+
+# Effects and λ
+LOG10 = Mistake(
+    "log10",
+    "Base-10 logarithms",
+    "Log-linear models use the natural logarithm: `np.log`, not `np.log10`.",
+)
+LOG2 = Mistake(
+    "log2",
+    "Base-2 logarithms",
+    "Log-linear models use the natural logarithm: `np.log`, not `np.log2`.",
+)
+NO_LOG = Mistake(
+    "no_log",
+    "Counts in place of log counts",
+    "The effects add up on the log scale. Take the logarithm of every count first.",
+)
+LOG_OF_MEAN = Mistake(
+    "log_of_mean",
+    "The log of the mean for the mean of the logs",
+    "The order matters: take the logarithm of each cell first, and average afterwards.",
+)
+LOWER_ORDER_LEFT_IN = Mistake(
+    "lower_order_left_in",
+    "Lower-order terms left in",
+    "An effect is what remains when every term below it is taken out, from the grand mean up.",
+)
+DUMMY_CODING = Mistake(
+    "dummy_coding",
+    "Dummy coding",
+    "This measures from a baseline level. Here effects are measured from the average of the "
+    "levels, so that they sum to zero.",
+)
+OBSERVED_FOR_FITTED = Mistake(
+    "observed_for_fitted",
+    "Observed counts for fitted ones",
+    "Only the saturated model reproduces the observed counts. Work from this model's fitted "
+    "counts.",
+)
+WEIGHTED_EFFECTS = Mistake(
+    "weighted_effects",
+    "Effects weighted by cell size",
+    "Averaging the rows lets large cells count for more. Average the cell means, each with the "
+    "same weight.",
+)
+
+# Odds ratios
+INVERTED_ODDS_RATIO = Mistake(
+    "inverted_odds_ratio",
+    "An inverted odds ratio",
+    "This is the reciprocal. Check which group's odds go on top, and which outcome they are the "
+    "odds of.",
+)
+RISK_RATIO = Mistake(
+    "risk_ratio",
+    "The risk ratio",
+    "This divides two proportions. Odds divide one outcome by the other outcome, not by the row's"
+    " total.",
+)
+LOG_ODDS_RATIO = Mistake(
+    "log_odds_ratio",
+    "The log odds ratio",
+    "This is on the log scale. One step remains to reach the ratio itself.",
+)
+MARGINAL_FOR_CONDITIONAL = Mistake(
+    "marginal_for_conditional",
+    "Marginal for conditional",
+    "This sums over the third variable. Hold it at one level instead.",
+)
+CONDITIONAL_FOR_MARGINAL = Mistake(
+    "conditional_for_marginal",
+    "Conditional for marginal",
+    "This looks inside one stratum. Sum over the third variable first.",
+)
+
+# Fit
+PEARSON_FOR_G2 = Mistake(
+    "pearson_for_g2",
+    "Pearson's X² for G²",
+    "This is Pearson's X², which sums squared differences. G² sums logarithms of ratios. The two "
+    "are close, but not equal.",
+)
+YATES_FOR_G2 = Mistake(
+    "yates_for_g2",
+    "Yates's corrected X² for G²",
+    "This is X² with a continuity correction, which `chi2_contingency` applies by default. G² "
+    "sums logarithms of ratios, with no correction.",
+)
+CONTINUITY_CORRECTION = Mistake(
+    "continuity_correction",
+    "A continuity correction",
+    "`chi2_contingency` moves each count of a 2 × 2 table by a half unless you pass "
+    "`correction=False`.",
+)
+G2_FOR_PEARSON = Mistake(
+    "g2_for_pearson",
+    "G² for Pearson's X²",
+    "This is G², which sums logarithms of ratios. X² sums squared differences, each divided by "
+    "its fitted count.",
+)
+G2_WITHOUT_2 = Mistake(
+    "g2_without_2",
+    "G² without its 2",
+    "The sum is a log-likelihood ratio. Look again at what stands in front of it in the formula.",
+)
+G2_UPSIDE_DOWN = Mistake(
+    "g2_upside_down",
+    "n/m upside down",
+    "Inside the logarithm, the observed count goes on top and the fitted count below.",
+)
+G2_SWAPPED = Mistake(
+    "g2_swapped",
+    "Observed and fitted counts swapped",
+    "Each logarithm is weighted by the observed count, which also goes on top of the ratio.",
+)
+PARAMETERS_FOR_DF = Mistake(
+    "parameters_for_df",
+    "Parameters for degrees of freedom",
+    "This counts the parameters that the model uses. The degrees of freedom are what is left of "
+    "the cells after them.",
+)
+CONSTANT_NOT_COUNTED = Mistake(
+    "constant_not_counted",
+    "The constant not counted",
+    "The overall level λ is a parameter too.",
+)
+ONE_IPF_CYCLE = Mistake(
+    "one_ipf_cycle",
+    "One IPF cycle",
+    "Matching one margin disturbs the others. Repeat the cycle until the table stops changing.",
+)
+OTHER_MODEL = Mistake(
+    "other_model",
+    "Another model's result",
+    "This belongs to a different model of the same table. Check which variables share a bracket.",
+)
+ROUNDED_TOO_EARLY = Mistake(
+    "rounded_too_early",
+    "Rounded too early",
+    "Rounding on the way moved the result. Keep every digit until the last step.",
+)
+
+# Spread and posterior probabilities
+VARIANCE_FOR_SD = Mistake(
+    "variance_for_sd",
+    "A variance for a standard deviation",
+    "This is in squared units. Look for a missing square root.",
+)
+SD_FOR_VARIANCE = Mistake(
+    "sd_for_variance",
+    "Standard deviations for variances",
+    "Variances add up and divide into shares; standard deviations do not. Square them first.",
+)
+DIVISOR_N_MINUS_1 = Mistake(
+    "divisor_n_minus_1",
+    "Divisor n − 1",
+    "Here the sum of squares is divided by the number of terms. pandas uses one fewer unless you "
+    "pass `ddof=0`.",
+)
+MISSING_SQRT2 = Mistake(
+    "missing_sqrt2",
+    "A missing √2",
+    "Both measurements vary, so their difference has twice the variance of one.",
+)
+PRODUCT_OF_MARGINALS = Mistake(
+    "product_of_marginals",
+    "Probabilities multiplied for a conjunction",
+    "The statements are not independent. Combine them draw by draw with `&`, and average last.",
+)
+SMALLEST_MARGINAL = Mistake(
+    "smallest_marginal",
+    "The smallest of the separate probabilities",
+    "That is only an upper limit. Count the draws in which all the statements hold at once.",
+)
+THRESHOLD_IGNORED = Mistake(
+    "threshold_ignored",
+    "The threshold left out",
+    "This compares with no difference at all. The exercise names a threshold to exceed.",
+)
