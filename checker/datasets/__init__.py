@@ -1,6 +1,6 @@
 """Data: the bundled examples, each student's own variant, and readers for people's own files."""
 
-from checker.datasets.assignments import cat_shelter
+from checker.datasets.assignments import cat_shelter, paper_planes, seed_trial
 from checker.datasets.bundled import (
     alcohol_cigarette_marijuana,
     breakfast,
@@ -34,12 +34,14 @@ __all__ = [
     "foot_kanji",
     "hair_eye",
     "has_id",
+    "paper_planes",
     "perceived_time",
     "perceived_time_cells",
     "printed",
     "read_measurements",
     "read_rows",
     "read_table",
+    "seed_trial",
     "student_measurements",
     "student_stream",
     "student_table",

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from itertools import islice
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from checker.i18n import tr
 
@@ -30,6 +30,11 @@ class StoredNumber(str):
     """The text of a cell that xlsx stores as a number, so its "." is surely a decimal point."""
 
 
+class Sheet(NamedTuple):
+    rows: list[list[str]]
+    delimiter: str | None  # None for xlsx
+
+
 def read_rows(path: FilePath, sheet: str | int | None = None) -> list[list[str]]:
     """Every row of a CSV, TSV or xlsx file, as text, with nothing trimmed or converted.
 
@@ -37,16 +42,21 @@ def read_rows(path: FilePath, sheet: str | int | None = None) -> list[list[str]]
     A merged xlsx cell is repeated over its range. `sheet` is a name or a position from 0; it is
     needed only when several visible sheets have content.
     """
+    return read_sheet(path, sheet).rows
+
+
+def read_sheet(path: FilePath, sheet: str | int | None = None) -> Sheet:
+    """The rows of `read_rows`, with the delimiter that the file uses."""
     file = Path(path).expanduser()
     if not file.is_file():
         raise ValueError(tr("There is no file at {path}.", path=file.absolute()))
     _check_size(file.stat().st_size, MAX_FILE_BYTES)
     content = file.read_bytes()
     if content.startswith(b"PK\x03\x04"):
-        return _xlsx_rows(content, sheet, file.name)
+        return Sheet(_xlsx_rows(content, sheet, file.name), None)
     if content.startswith((OLD_OR_LOCKED_EXCEL, b"%PDF")):
         raise _unreadable(file.name)
-    return _text_rows(content, file.name)
+    return _text_sheet(content, file.name)
 
 
 def _check_size(size: int, limit: int) -> None:
@@ -79,10 +89,12 @@ def _collect(rows: Iterable[list[str]]) -> list[list[str]]:
     return kept
 
 
-def _text_rows(content: bytes, name: str) -> list[list[str]]:
+def _text_sheet(content: bytes, name: str) -> Sheet:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(content, cp_isolation=ENCODINGS).best()
+    # On short files the library's own ranking takes UTF-8 for CP932, and CP932 for CP1252.
+    matches = from_bytes(content, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False)
+    match = min(matches, key=lambda each: ENCODINGS.index(each.encoding), default=None)
     text = str(match).removeprefix("\ufeff")
     if match is None or "\0" in text:
         raise _unreadable(name)
@@ -92,7 +104,7 @@ def _text_rows(content: bytes, name: str) -> list[list[str]]:
         delimiter = max(DELIMITERS, key=lambda each: _regular_rows(text[:100_000], each))
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
     try:
-        return _collect(reader)
+        return Sheet(_collect(reader), delimiter)
     except csv.Error as error:
         raise ValueError(
             tr(

@@ -1,0 +1,96 @@
+"""Means and totals typed among the measurements of a file: recognised and left out."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from checker.datasets.grid import (
+    Column,
+    Grid,
+    fold,
+)
+from checker.datasets.labels import (
+    TOTAL,
+    unmerged,
+)
+from checker.i18n import tr
+
+_SUMMARY = re.compile(rf"{TOTAL.pattern}|(mean|average|avg|median|平均値?|中央値|標準偏差):?")
+# These are levels too (SD rats, N for nitrogen), so they count only under a plainer summary.
+_SPREAD = re.compile(r"s\.?d\.?|se|sem|std|stdev|var(iance)?|min|max|n|count|分散|最[大小]値?")
+
+
+def drop_summaries(grid: Grid, confirmed: bool) -> None:
+    """Leave out rows of means or totals. Amid the data, "average" may be a level, so ask."""
+    size = len(grid.columns[0].cells)
+    summary, spread, once = np.zeros(size, bool), np.zeros(size, bool), True
+    for column in grid.columns:
+        if column.is_numeric and column is not grid.columns[0]:
+            continue
+        words = {cell: fold(cell) for cell in column.distinct if cell[-1] not in "0123456789"}
+        found = [cell for cell, word in words.items() if _SUMMARY.fullmatch(word)]
+        extra = [cell for cell, word in words.items() if _SPREAD.fullmatch(word)]
+        if found:
+            summary |= np.isin(column.cells, found)
+            spread |= np.isin(column.cells, extra)
+            once = once and all(unmerged(column).count(cell) == 1 for cell in found + extra)
+    if not summary.any():
+        return
+    first = int(summary.argmax())
+    dropped = summary | (spread & (np.arange(size) > first))
+    if not confirmed and not (once and dropped[first:].all()):
+        raise _maybe_summary(grid.columns[0].lines[first])
+    _keep_rows(grid, (~dropped).tolist())
+
+
+def without_unlabelled_summary(
+    grid: Grid, values: dict[Column, np.ndarray], confirmed: bool
+) -> dict[Column, np.ndarray]:
+    """A last row that is the mean or the sum of every column, under no label that we know."""
+    cells = np.column_stack(list(values.values()))
+    labels = [column for column in grid.columns if column not in values]
+    if len(cells) < 4 or np.isnan(cells[:-1]).all(axis=0).any():
+        return values
+    if any(column.cells[-1] and column.cells[-1] in column.cells[:-1] for column in labels):
+        return values
+    near = 0.02 * np.nanstd(cells[:-1], axis=0)
+    if not any(
+        (abs(summarise(cells[:-1], axis=0) - cells[-1]) < near).all()
+        for summarise in (np.nanmean, np.nansum)
+    ):
+        return values
+    if not confirmed:
+        raise _maybe_summary(grid.columns[0].lines[-1])
+    _keep_rows(grid, [True] * (len(cells) - 1) + [False])
+    return {column: each[:-1] for column, each in values.items()}
+
+
+def without_summary_column(values: dict[Column, np.ndarray]) -> dict[Column, np.ndarray]:
+    *others, last = values
+    if len(others) > 1 and _SUMMARY.fullmatch(fold(last.name)):
+        rows = pd.DataFrame({i: values[column] for i, column in enumerate(others)})
+        if any(
+            np.allclose(each, values[last], rtol=0.02, equal_nan=True)
+            for each in (rows.mean(axis=1), rows.sum(axis=1))
+        ):
+            return {column: values[column] for column in others}
+    return values
+
+
+def _keep_rows(grid: Grid, kept: Sequence[bool]) -> None:
+    if not any(kept):
+        raise ValueError(tr("The file has no rows of data under a header."))
+    for column in grid.columns:
+        column.keep(kept)
+
+
+def _maybe_summary(line: int) -> ValueError:
+    return ValueError(
+        tr(
+            "Row {row} looks like a mean or a total. Pass totals=True to leave such rows out, or "
+            "totals=False if they are measurements.",
+            row=line,
+        )
+    )

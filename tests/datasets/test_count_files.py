@@ -1,0 +1,178 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from checker import datasets
+from checker.datasets import read_table
+
+BREAKFAST = [[60, 20], [30, 40]]
+KANJI = datasets.foot_kanji().margin("grade", "foot", "kanji").tolist()
+LONG = "d,no,60 / d,yes,20 / r,no,30 / r,yes,40"
+
+
+def test_the_sample_files(files):
+    breakfast = read_table(files / "breakfast_excel_ja.csv")
+    assert np.asarray(breakfast).tolist() == BREAKFAST
+    assert breakfast.levels == (("毎日食べる", "食べない日がある"), ("遅刻なし", "遅刻あり"))
+    kanji = read_table(files / "kanji_merged_cells.tsv")
+    assert (kanji.tolist(), kanji.variables) == (KANJI, ("学年", "足の大きさ", "C"))
+    long = read_table(files / "counts_long.csv")
+    assert long.tolist() == [[1200, 300], [1350, 150]]
+    assert long.levels == (("drug", "placebo"), ("None", "Mild"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "meal,no,yes / d,60,20 / r,30,40",
+        ",1,2 / 1,60,20 / 2,30,40",
+        "meal,2020,2021 / d,60,20 / r,30,40",
+        '"no"\t"yes" / "d"\t60\t20 / "r"\t30\t40',
+        "sep=; / meal;no;yes / d;60,0;20,0 / r;30,0;40,0",
+        ",,, / ,Survey,, / ,,no,yes / ,d,60,20 / ,,, / ,r,30,40 / ,,, / ,Made up for a class,,",
+        "Date:,1 May / By,Ann / meal,no,yes / d,60,20 / r,30,40 / Note: made up",
+        "Count of id,Column Labels,, / Row Labels,no,yes,Grand Total / d,60,20,80 / r,30,40,70 / "
+        "Grand Total,90,60,150",
+        ",late,,Total / meal,no,yes, / d,60,20,80 / r,30,40,70 / Total,90,60,",
+        "meal,All,no,yes / All,150,90,60 / d,80,60,20 / r,70,30,40",
+        "meal,no,yes,n / d,60,20,80 / r,30,40,70",
+        "meal,no,%,yes,%,Remarks / d,60,75%,20,25%,ok / r,30,43%,40,57%,",
+        f"meal,late,count / {LONG}",
+        f"meal,late,pupils / {LONG}",
+        f"meal,late,人数 / {LONG} / 合計,,150",
+        f"meal,late,n / {LONG} / ,Total,150",
+        "meal,late,n / d,no,60 / ,yes,20 / d Total,,80 / r,no,30 / ,yes,40 / r Total,,70",
+        "meal,late,n / 1,0,60 / 1,1,20 / 2,0,30 / 2,1,40",
+        "n,meal,late,percent / 60,d,no,40 / 20,d,yes,13 / 30,r,no,20 / 40,r,yes,27",
+        '"","meal","late","Freq" / 1,d,no,60 / 2,r,no,30 / 3,d,yes,20 / 4,r,yes,40',
+        f",,Values / meal,late,count / {LONG}",
+        f"Group,,Values / meal,late,count / {LONG}",
+    ],
+)
+def test_ways_to_write_one_table(saved, text):
+    assert read_table(saved(text)).tolist() == BREAKFAST
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("meal\\late,no,yes / d,60,20 / r,30,40", ("meal", "late")),
+        (",late, / meal,no,yes / d,60,20 / r,30,40", ("meal", "late")),
+        ("B,no,yes / d,60,20 / r,30,40", ("B", "C")),
+    ],
+)
+def test_variables_are_named_from_the_header(saved, text, names):
+    assert read_table(saved(text)).variables == names
+
+
+def test_two_header_rows_and_merged_cells(saved, saved_xlsx):
+    text = ",large,,small, / ,high,low,high,low / lower,15,25,45,115 / upper,108,32,52,8"
+    assert read_table(saved(text)).tolist() == KANJI
+    rows = [
+        ["Pupils"],
+        ["grade", "foot", "kanji"],
+        [None, None, "high", "low"],
+        ["lower", "large", 15, 25],
+        [None, "small", 45, 115],
+        ["upper", "large", 108, 32],
+        [None, "small", 52, 8],
+        ["Total", None, 220, 180],
+    ]
+    merged = ["A1:D1", "A2:A3", "B2:B3", "C2:D2", "A4:A5", "A6:A7", "A8:B8"]
+    table = read_table(saved_xlsx(rows, merged))
+    assert (table.tolist(), table.variables) == (KANJI, ("grade", "foot", "kanji"))
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_what_pandas_writes_is_read_back(tmp_path, seed):
+    rng = np.random.default_rng(seed)
+    names = ["p", "q", "r"][: rng.integers(2, 4)]
+    people = pd.DataFrame(
+        {name: rng.choice([name + x for x in "xyz"[: rng.integers(2, 4)]], 300) for name in names}
+    )
+    expected = people.value_counts().to_dict()
+    path, sep = tmp_path / "data.csv", ",;\t"[seed % 3]
+    down = [people[name] for name in names[:-1]]
+    for frame, index in [
+        (people, seed % 2 == 0),
+        (people.value_counts(), True),
+        (pd.crosstab(down, people[names[-1]], margins=True), True),
+    ]:
+        frame.to_csv(path, sep=sep, index=index)
+        assert read_table(path).to_series().to_dict() == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "argument", "expected"),
+    [
+        ("g,x,n / AA,u,1 / Aa,v,2", {"case": "keep"}, [[1, 0], [0, 2]]),
+        ("g,x,n / drug,u,1 / Drug,v,2", {"case": "merge"}, [[1, 2]]),
+        ("dose,no,yes / 1,60,20 / 2,30,40", {"layout": "cross"}, BREAKFAST),
+        ("meal,Y,N / d,60,20 / r,30,40", {"layout": "cross"}, BREAKFAST),
+        ("meal,10,50 / d,60,20 / r,30,40", {"header": 1}, BREAKFAST),
+        ("a,b / x,3 / x,4 / y,3 / x,3", {"layout": "people"}, [[2, 1], [1, 0]]),
+        ("a,b,c / 1,1,60 / 1,2,20 / 2,1,30 / 2,2,40", {"count": "c"}, BREAKFAST),
+        ("a,b,n / x,u,1 / x,u,2 / y,v,4", {"variables": ["a", "b"]}, [[3, 0], [0, 4]]),
+        ("a,b / x,u / x,u / y, / y,v / NA,u", {"missing": "drop"}, [[2, 0], [0, 1]]),
+        (",no,yes / d,60,20 / r,30,40 / Summe,90,60", {"totals": True}, BREAKFAST),
+        (",no,yes / d,60,20 / r,30,40 / ,90,60", {"totals": True}, BREAKFAST),
+        (",no,yes / d,60,20 / r,30,40 / Total,95,60", {"totals": True}, BREAKFAST),
+        (",no,yes / AML,60,20 / ALL,30,40", {"totals": False}, BREAKFAST),
+        (",no,yes / d,60.000,20.000 / r,30.000,40.000", {"decimal": "."}, BREAKFAST),
+    ],
+)
+def test_an_ambiguous_file_names_the_argument_that_settles_it(saved, text, argument, expected):
+    with pytest.raises(ValueError, match=f"{next(iter(argument))}="):
+        read_table(saved(text))
+    assert read_table(saved(text), **argument).tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no rows"),
+        (",no,yes / d,6O,20 / r,30,40", "B2.*6O"),
+        (",no,yes / d,,20 / r,30,40", "B2"),
+        (",no,yes / d,60,20 / r,30,40 / s,,", "B4"),
+        (",no,yes / d,60,20 / r,-1,40", "B3"),
+        (",no,yes / d,60,20.5 / r,30,40", "C2.*whole number"),
+        (",no,no / d,60,20 / r,30,40", "heading"),
+        ("meal,no,yes / d,60,20,7 / r,30,40", "D3"),
+        (",no,yes / d,60 (75%),20 (25%) / r,30 (43%),40 (57%)", "layout"),
+        ("60,20 / 30,40", "layout"),
+        ("d,60,20 / r,30,40 / s,1,2", "header="),
+        (LONG, "header="),
+        ("x,u / x,v / y,u / y,u", "header="),
+        ("a,b / x,u / x,u / a,b / y,v", "header="),
+        ("a,b / x,u / x,u / y,v / y,", "row 5"),
+        ("a,b,n / x,u,1 / x,,2", "B3"),
+        ("a,b,c,d / x,u,1,2 / x,v,3,4 / y,u,5,6", "y / v"),
+        ("a,b,n / x,u,1,200 / x,v,300", "name of its own|layout"),
+    ],
+)
+def test_a_faulty_file_is_refused_with_its_cause(saved, text, message):
+    with pytest.raises(ValueError, match=message):
+        read_table(saved(text))
+
+
+@pytest.mark.parametrize("cell", ["1,200", "1.200", "1 200", "１，２００", "1200.0", "1.2E3"])
+def test_thousands(saved, cell):
+    assert read_table(saved(f";u;v / x;{cell};2 / y;3;4"))[0, 0] == 1200
+
+
+def test_people_with_an_id_and_coded_answers(saved):
+    table = read_table(saved("ID,a,b / 01,1,+ / 02,1,- / 03,2,+ / 04,1,+ / 05,3,- / 06,3,-"))
+    assert (table.variables, table.tolist()) == (("a", "b"), [[2, 1], [1, 0], [0, 2]])
+
+
+def test_too_many_cells_are_refused(saved):
+    rows = " / ".join(f"a{i},b{i},c{i}" for i in range(200))
+    with pytest.raises(ValueError, match="limit"):
+        read_table(saved(f"a,b,c / {rows}"), layout="people")
+
+
+def test_a_misspelt_argument_is_refused(files):
+    with pytest.raises(ValueError, match="'cross'"):
+        read_table(files / "counts_long.csv", layout="crosstab")
+    with pytest.raises(ValueError, match="'Side effect'"):
+        read_table(files / "counts_long.csv", count="total")

@@ -1,0 +1,145 @@
+import numpy as np
+import pytest
+
+from checker import datasets, models
+from checker.datasets import read_measurements
+
+CELLS = {
+    ("am", "quiet"): [30.5, 29.5],
+    ("am", "music"): [32.0, 33.5],
+    ("pm", "quiet"): [29.0, 28.5],
+    ("pm", "music"): [30.25, 31.0],
+}
+BESIDE = "state,quiet,music / am,30.5,32 / am,29.5,33.5 / pm,29,30.25 / pm,28.5,31"
+ABOVE = "am,,pm, / quiet,music,quiet,music / 30.5,32,29,30.25 / 29.5,33.5,28.5,31"
+
+
+def cells(data, *factors, y="value"):
+    return data.groupby(list(factors), observed=True)[y].agg(list).to_dict()
+
+
+def test_the_sample_file(files):
+    data = read_measurements(files / "measurements_semicolon.csv")
+    assert len(data) == 12
+    assert data["seconds"].mean() == pytest.approx(30.79, abs=0.005)
+    assert list(data["condition"].cat.categories) == ["quiet", "music"]
+
+
+def test_a_saved_experiment_gives_the_same_posterior(tmp_path):
+    data = datasets.perceived_time("S1")
+    data.to_csv(tmp_path / "s1.csv", sep=";", decimal=",")
+    before, after = (
+        models.two_factor(each, y="seconds", a="condition", b="state", seed=1).ab
+        for each in (data, read_measurements(tmp_path / "s1.csv"))
+    )
+    np.testing.assert_allclose(before, after, atol=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("text", "factor"),
+    [
+        (BESIDE, "state"),
+        (f"Times /  / {BESIDE} / Mean,29.4,31.7 / SD,0.7,1.2", "state"),
+        ("state,quiet,music / am,30.5,32 / ,29.5,33.5 / pm,29,30.25 / ,28.5,31", "state"),
+        (
+            "id,state,quiet,music,mean / 1,am,30.5,32,31.25 / 2,am,29.5,33.5,31.5 / "
+            "3,pm,29,30.25,29.6 / 4,pm,28.5,31,29.75",
+            "state",
+        ),
+        (ABOVE, "group"),
+        (ABOVE.replace("am,,pm,", "am,am,pm,pm"), "group"),
+        (
+            "trial,am,,pm, / ,quiet,music,quiet,music / 1,30.5,32,29,30.25 / 2,29.5,33.5,28.5,31",
+            "group",
+        ),
+    ],
+)
+def test_wide_sheets(saved, text, factor):
+    assert cells(read_measurements(saved(text)), factor, "condition") == CELLS
+
+
+def test_a_wide_xlsx_with_chosen_names(saved_xlsx):
+    rows = [["am", None, "pm"], ["quiet", "music"] * 2, *zip(*CELLS.values(), strict=True)]
+    data = read_measurements(saved_xlsx(rows, ["A1:B1", "C1:D1"]), names=["t", "sound"], y="s")
+    assert cells(data, "t", "sound", y="s") == CELLS
+    assert list(data["sound"].cat.categories) == ["quiet", "music"]
+
+
+def test_a_stored_number_is_never_ambiguous(saved_xlsx):
+    path = saved_xlsx([["a", "y"], ["u", 1.234], ["v", 987]])
+    assert read_measurements(path)["y"].tolist() == [1.234, 987]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_shorter_column_is_not_missing_data(saved):
+    data = read_measurements(saved("u,v / 1.5,2.5 / 2.6,3.5 / 3.9,"))
+    assert cells(data, "condition") == {"u": [1.5, 2.6, 3.9], "v": [2.5, 3.5]}
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("u,v / 1.5,2.5 / 2.6, / 3.9,3.5", 6),
+        ("u,v / 1.5,2.5 / 2.6,NA", 4),
+        ("id,u,v / 1,1.5,2.5 / 2,2.6,", 4),
+        ("a,b,y / u,x,1.5 / u,z, / v,x,2.5 / v,z,3.5", 4),
+        ("a,b,y / u,x,1.5 / ,z,2.0 / v,x,2.5 / v,z,3.5", 4),
+    ],
+)
+def test_a_missing_value_is_kept_and_reported(saved, text, rows):
+    with pytest.warns(UserWarning, match="row 3 "):
+        data = read_measurements(saved(text))
+    assert (len(data), len(data.dropna())) == (rows, rows - 1)
+
+
+def test_an_empty_condition_is_kept(saved):
+    with pytest.warns(UserWarning, match="row 2, 3 "):
+        assert len(read_measurements(saved("u,v,w / 1.5,,2.5 / 2.6,,3.5"))) == 6
+
+
+def test_coded_factors_and_ids_stay_as_they_are(saved):
+    text = "id,a,dose,y / 001,1,0.5,4.2 / 002,1,2,5.1 / 003,2,0.5,6.3 / 004,2,2,7.7"
+    assert read_measurements(saved(text)).to_dict("list") == {
+        "id": ["001", "002", "003", "004"],
+        "a": [1, 1, 2, 2],
+        "dose": [0.5, 2, 0.5, 2],
+        "y": [4.2, 5.1, 6.3, 7.7],
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "argument", "total"),
+    [
+        ('a,y / u,"1,234" / v,"2,345"', {"decimal": ","}, 3.579),
+        ("a;y / u;1.234 / v;2.345", {"decimal": ","}, 3579),
+        ("a,y / u,1.234 / v,987", {"decimal": "."}, 988.234),
+        ("sex,cm,y / m,170,60 / m,180,75 / f,160,50 / f,165,55", {"y": "y"}, 240),
+        ("u,v / 1,2 / 2,2 / 1,3 / 2,3", {"layout": "wide"}, 16),
+        ("u,v / 1.5,2 / 2.5,3 / 5,7 / 3,4", {"totals": True}, 21),
+        ("a,y / low,1 / average,2 / high,4", {"totals": False}, 7),
+        ("a,y / u,1 / u,3 / mean,2 / v,4 / v,6 / mean,5", {"totals": True}, 14),
+        ("a,y / u,1 / U,2 / v,4 / u,5 / v,7 / v,9", {"case": "merge"}, 28),
+        ("a,y / u,1 / U,2 / v,4 / v,5", {"case": "merge"}, 12),
+        ("10,20 / 11.5,19 / 14,22.5", {"header": 1}, 67),
+    ],
+)
+def test_an_ambiguous_file_names_the_argument_that_settles_it(saved, text, argument, total):
+    with pytest.raises(ValueError, match=f"{next(iter(argument))}="):
+        read_measurements(saved(text))
+    assert read_measurements(saved(text), **argument).iloc[:, -1].sum() == pytest.approx(total)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a,y / u,1.5 / v,about 2 / w,3.5", "B3"),
+        ("a;y / u;1,5 / v;2.5", "B3"),
+        ("a,y / u,1.5 s / v,2.5 s", "units"),
+        ("u,v,w / 1.5,2.5,3.5 s / 2.5,3.5,4.5 s", "C2"),
+        ("u,x,1.5 / u,z,2.5 / v,x,3.5", "header="),
+        ("a,b,y / u,x,30,5 / u,z,29,5 / v,x,31,0 / v,z,32,5", "name of its own"),
+    ],
+)
+def test_a_faulty_file_is_refused_with_its_cause(saved, text, message):
+    with pytest.raises(ValueError, match=message):
+        read_measurements(saved(text))
