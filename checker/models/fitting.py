@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from math import log
 from typing import Any
 
@@ -12,12 +12,11 @@ import pandas as pd
 from checker.i18n import tr
 from checker.models import goodness, ipf
 from checker.models.counts import aligned, as_counts, reject_cells, require_positive, whole_counts
-from checker.models.effects import effect
 from checker.models.estimation import estimate
 from checker.models.existence import estimable
 from checker.models.hierarchy import Model
-from checker.models.lambdas import Precision, labelled, log_fitted
-from checker.models.notation import Terms
+from checker.models.lambdas import Precision, by_term, clean_effect, log_fitted
+from checker.models.notation import Terms, format_term
 from checker.models.reporting import Report
 from checker.models.resampling import Bootstrap, simulate_g2
 from checker.models.table import Table, find_level
@@ -151,17 +150,13 @@ class LogLinearFit(Report):
         """The sum-to-zero λ of each term, as in `fit.lambdas["AC"]`. "" gives the constant."""
         self._require_lambdas()
         logs = log_fitted(self.fitted.values, self.model)
-        return self._by_term(lambda term: effect(logs, term))
+        return by_term(self.observed, self.model.terms, partial(clean_effect, logs, ipf.TOLERANCE))
 
     @cached_property
     def standard_errors(self) -> Terms:
         """The large-sample standard error of each λ, as Poisson regression gives it."""
         self._require_lambdas()
-        return self._by_term(self._precision.standard_error)
-
-    def _by_term(self, compute: Any) -> Terms:
-        table = self.observed
-        return Terms(table.variables, self.model.terms, lambda t: labelled(table, compute(t), t))
+        return by_term(self.observed, self.model.terms, self._precision.standard_error)
 
     @cached_property
     def _precision(self) -> Precision:
@@ -208,7 +203,7 @@ class LogLinearFit(Report):
         key = ", ".join(
             f"{letter} = {tr(name)}"
             for axis, name in enumerate(self.model.variables)
-            if (letter := str(Model([[axis]], self.model.variables))[1:-1]) != name
+            if (letter := format_term((axis,), self.model.variables)) != name
         )
         heading = tr("Log-linear model {model}", model=self.model)
         return f"{heading} ({key})" if key else heading

@@ -1,6 +1,7 @@
 """λ, the sum-to-zero effects of log fitted counts, and how precisely a fit knows them."""
 
-from functools import cached_property, reduce
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial, reduce
 from typing import Any
 
 import numpy as np
@@ -18,12 +19,23 @@ def decompose(table: Any) -> Terms:
     """Split a table into sum-to-zero effects: cell means give μ, a, b, (ab); log counts give λ."""
     numbers = as_numbers(table)
     values = numbers.values.astype(float)
-    terms = subterms(tuple(range(values.ndim)))
-    return Terms(numbers.variables, terms, lambda t: labelled(numbers, effect(values, t), t))
+    compute = partial(clean_effect, values, 1e-14 * abs(values).max())
+    return by_term(numbers, subterms(tuple(range(values.ndim))), compute)
 
 
-def labelled(table: Table, values: np.ndarray, term: Term) -> Table | float:
-    return table.like(values, term) if term else float(values)
+def clean_effect(values: np.ndarray, noise: float, term: Term) -> np.ndarray:
+    """`effect`, with rounding noise removed, so that an effect of 0 is not shown as −4e-16."""
+    part = effect(values, term)
+    return np.where(abs(part) > noise, part, 0.0)
+
+
+def by_term(table: Table, terms: Sequence[Term], compute: Callable[[Term], np.ndarray]) -> Terms:
+    """`compute(term)` for each term, under the labels of `table`."""
+    return Terms(table.variables, terms, partial(_labelled, table, compute))
+
+
+def _labelled(table: Table, compute: Callable[[Term], np.ndarray], term: Term) -> Table | float:
+    return table.like(compute(term), term) if term else float(compute(term))
 
 
 def log_fitted(fitted: np.ndarray, model: Model) -> np.ndarray:

@@ -209,3 +209,9 @@ def test_ranking():
     assert not models.fit_table(HABERMAN, ["[A][B][C]", NO_THREE_WAY])["finite MLE"].iloc[1]
     with pytest.raises(ValueError, match="at most four"):
         models.rank_models(np.ones((2,) * 5))
+
+
+def test_an_effect_of_zero_is_shown_as_zero():
+    breakfast = [[60, 20], [30, 40]]
+    assert not models.loglinear(breakfast, "[AB]").lambdas["A"].any()
+    assert not models.decompose(np.log(breakfast))["A"].any()
