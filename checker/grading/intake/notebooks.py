@@ -23,6 +23,7 @@ CHECK = re.compile(r"""^check\(\s*["']([\w.]+)["']""", re.MULTILINE)
 ASSIGNED = re.compile(r"^[ \t]*(\w+)[ \t]*=(?!=)", re.MULTILINE)
 SOLUTION = re.compile(r"### BEGIN SOLUTION.*?### END SOLUTION", re.DOTALL)
 STUB = re.compile(r"(\w+\s*=\s*)?\.\.\.|raise NotImplementedError\(\)|pass|")
+STRING = re.compile(r'"[^"]*"')  # The editions differ in their strings and comments only.
 ZIP_DEPTH = 2
 
 
@@ -119,7 +120,7 @@ class Template:
         code = SOLUTION.sub("", "\n".join(_joined(cell["source"]) for cell in cells))
         self.assignment = named_assignment(source)
         self.questions = set(CHECK.findall(code))
-        self.lines = set(_statements(code))
+        self.lines = {STRING.sub('""', line) for line in _statements(code)}
 
     def fits(self, document: Document) -> bool:
         if document.assignment and self.assignment:
@@ -132,7 +133,8 @@ class Template:
 
     def work(self, document: Document) -> list[str]:
         """The lines of code that the student wrote, apart from their ID."""
-        return [line for line in _statements(document.code) if line not in self.lines]
+        lines = _statements(document.code)
+        return [line for line in lines if STRING.sub('""', line) not in self.lines]
 
 
 def _statements(code: str) -> Iterator[str]:

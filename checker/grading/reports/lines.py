@@ -1,0 +1,50 @@
+"""The class, one line a student: those who handed in, and those on the roster who did not."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from checker.datasets import canonical_id
+from checker.grading.intake import Roster, identify
+from checker.grading.results import Result
+from checker.i18n import tr
+
+
+@dataclass(frozen=True)
+class Line:
+    student_id: str  # the student number as far as it is known; `result` has the gradebook's id
+    name: str
+    result: Result
+    reasons: tuple[str, ...]
+
+    @property
+    def is_late(self) -> bool:
+        return self.result.seconds_late > 0 or "late" in self.result.lms
+
+
+def class_lines(assignment: str, results: Iterable[Result], roster: Roster | None) -> list[Line]:
+    results = list(results)
+    identities = identify(results, roster)
+    lines = [
+        Line(identity.student_id, identity.name, result, result.reasons)
+        for result in results
+        if result.submitted and (identity := identities[result.student_id])
+    ]
+    typists = defaultdict(list)
+    for line in lines:
+        typists[canonical_id(line.result.typed_id)].append(line.student_id)
+    present = {identity.member for identity in identities.values()}
+    max_score = max((result.max_score for result in results), default=0)
+    for member in roster.members if roster else ():
+        if member not in present:
+            student_id = member.id or f"{roster and roster.system}-{member.user}"
+            reason = tr("Nothing was handed in.")
+            if others := typists[canonical_id(student_id)][:5]:
+                reason = tr("No submission is surely theirs. See {ids}.", ids=", ".join(others))
+            missing = Result(student_id, assignment, max_score, submitted=False)
+            lines.append(Line(student_id, member.name, missing, (reason,)))
+    return sorted(lines, key=lambda line: canonical_id(line.student_id))
+
+
+def number(value: float | None) -> str:
+    return "" if value is None else f"{round(value, 4) + 0:.10g}"

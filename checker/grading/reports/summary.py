@@ -1,0 +1,93 @@
+"""The figures of the class report."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from statistics import fmean, median
+
+from checker.grading.results import QuestionResult, Result
+
+MOST_BINS = 25
+MISTAKES_SHOWN = 3
+
+
+def outcome(question: QuestionResult) -> str:
+    """How an answer fared, going by its final mark, which the instructor may have set."""
+    status = "" if question.verdict is None else question.verdict.status
+    if question.points is None:
+        return "awaiting"
+    if question.points >= question.max_points and (question.points or status == "correct"):
+        return "followed" if question.followed_through else "correct"
+    if question.points > 0:
+        return "partial"
+    return status if status in ("unanswered", "invalid") else "incorrect"
+
+
+@dataclass(frozen=True)
+class Distribution:
+    mean: float
+    median: float
+    lowest: float
+    highest: float
+    bins: list[tuple[int, int]]  # the lowest score of each bin, and how many fall into it
+    width: int
+
+
+def distribution(scores: Sequence[float], max_score: float) -> Distribution:
+    top = math.floor(max(max_score, *scores))
+    width = math.ceil((top + 1) / MOST_BINS)
+    counts = Counter(int(score // width) * width for score in scores)
+    bins = [(start, counts[start]) for start in range(0, top + 1, width)]
+    return Distribution(fmean(scores), median(scores), min(scores), max(scores), bins, width)
+
+
+@dataclass
+class QuestionSummary:
+    question: QuestionResult  # any student's, for its id, title, section and maximum
+    outcomes: Counter[str] = field(default_factory=Counter)
+    earned: float = 0
+    mistakes: Counter[str] = field(default_factory=Counter)  # by title
+    nudges: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def marked(self) -> int:
+        return self.outcomes.total() - self.outcomes["awaiting"]
+
+    @property
+    def available(self) -> float:
+        return self.marked * self.question.max_points
+
+    @property
+    def commonest(self) -> list[tuple[str, int]]:
+        return self.mistakes.most_common(MISTAKES_SHOWN)
+
+
+def summarise_questions(results: Sequence[Result]) -> list[QuestionSummary]:
+    summaries: dict[str, QuestionSummary] = {}
+    for question in (question for result in results for question in result.questions):
+        if question.id not in summaries:
+            summaries[question.id] = QuestionSummary(question)
+        summary, verdict = summaries[question.id], question.verdict
+        summary.outcomes[outcome(question)] += 1
+        summary.earned += min(question.points or 0, question.max_points)
+        if verdict is not None and verdict.mistake_title:
+            summary.mistakes[verdict.mistake_title] += 1
+            summary.nudges[verdict.mistake_title] = verdict.message
+    return list(summaries.values())
+
+
+def sections_to_revisit(
+    summaries: Sequence[QuestionSummary],
+) -> list[tuple[str, float, list[QuestionSummary]]]:
+    """Each section in which points were lost, with the share lost and its questions; worst first."""
+    by_section = defaultdict(list)
+    for summary in summaries:
+        if summary.available and not summary.question.by_hand:
+            by_section[summary.question.section].append(summary)
+    ranked = [
+        (section, 1 - sum(s.earned for s in group) / sum(s.available for s in group), group)
+        for section, group in by_section.items()
+        if any(s.mistakes or s.earned < s.available for s in group)
+    ]
+    return sorted(ranked, key=lambda each: -each[1])

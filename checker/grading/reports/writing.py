@@ -1,0 +1,71 @@
+"""Writing reports/NAME/."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+from checker.grading.course import Course
+from checker.grading.intake import Roster
+from checker.grading.reports.lines import Line, class_lines
+from checker.grading.reports.pages import render
+from checker.grading.reports.sheets import csv_bytes, grade_rows, xlsx_bytes
+from checker.grading.reports.summary import distribution, sections_to_revisit, summarise_questions
+from checker.grading.reports.worksheet import Filled, fill, read_worksheet
+from checker.grading.results import Result
+from checker.grading.storage import write_whole
+from checker.i18n import using_language
+
+
+def write_reports(
+    course: Course,
+    name: str,
+    results: Iterable[Result],
+    roster: Roster | None = None,
+    worksheet: Path | None = None,
+) -> Path:
+    """Write the marks and the class report, and return the report's path.
+
+    Those on the roster who have no result are listed as missing. The worksheet is kept and filled
+    in again by later runs, so that the copy in reports/ never holds outdated marks.
+    """
+    folder, kept = course.reports(name), course.root / "intake" / name / "worksheet"
+    with using_language(course.language):
+        lines = class_lines(name, results, roster)
+        filled = None
+        if worksheet:
+            read_worksheet(worksheet, name)
+            write_whole(kept, worksheet.expanduser().read_bytes())
+        if kept.is_file():
+            filled = fill(read_worksheet(kept, name), lines)
+            write_whole(folder / filled.file, filled.content)
+        write_whole(folder / "grades.csv", csv_bytes(grade_rows(lines)))
+        write_whole(folder / "grades.xlsx", xlsx_bytes(grade_rows(lines)))
+        write_whole(folder / "report.html", _class_report(course, name, lines, filled).encode())
+    return folder / "report.html"
+
+
+def _class_report(course: Course, name: str, lines: Sequence[Line], filled: Filled | None) -> str:
+    def feedback_link(line: Line) -> str:
+        page = course.feedback(line.result.student_id, name)
+        is_there = line.result.submitted and page.is_file()
+        path = page.relative_to(course.root).as_posix()
+        return f"../../{quote(path, errors='replace')}" if is_there else ""
+
+    results = [line.result for line in lines]
+    scores = [score for result in results if (score := result.score) is not None]
+    max_score = max((result.max_score for result in results), default=0)
+    questions = summarise_questions(results)
+    return render(
+        "class.html",
+        assignment=name,
+        lines=lines,
+        statuses=Counter(result.status for result in results),
+        awaiting=sum(result.awaits_manual_mark for result in results),
+        max_score=max_score,
+        scores=distribution(scores, max_score) if scores else None,
+        questions=questions,
+        sections=sections_to_revisit(questions),
+        filled=filled,
+        feedback_link=feedback_link,
+    )
