@@ -23,17 +23,13 @@ Cycle = Callable[[np.ndarray, Sequence[np.ndarray]], list[np.ndarray]]
 
 def margin(table: np.ndarray, axes: Container[int]) -> np.ndarray:
     """Sum over every axis but `axes`. A summed axis stays, with length 1, so that it broadcasts."""
-    shape = list(table.shape)
+    table, shape = np.asarray(table, dtype=float), list(table.shape)
     for axis, size in enumerate(shape):
         if size > 1 and axis not in axes:
-            # This is table.sum(axis). Multiplying by a row of ones is several times faster.
-            behind, ones = prod(shape[axis + 1 :]), np.ones(size)
-            if behind > 1:
-                table = ones @ table.reshape(-1, size, behind)
-            else:
-                table = table.reshape(-1, size) @ ones
+            # This is table.sum(axis), several times faster when the axes behind it are short.
+            table = np.einsum("ijk->ik", table.reshape(prod(shape[:axis]), size, -1))
             shape[axis] = 1
-    return table.reshape(shape).astype(float)
+    return table.reshape(shape).copy()
 
 
 def scale(fitted: np.ndarray, target: np.ndarray) -> np.ndarray:
