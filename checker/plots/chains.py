@@ -54,13 +54,13 @@ def traces(
     for panel, (label, rows) in zip(panels, named, strict=True):
         style.canvas(panel, title if panel is panels[0] else None).set_ylabel(label)
         entries = _draw(panel, rows[:, :first], burn_in)
-        if len(entries) > 1 and panel is panels[0]:
-            style.legend(panel, entries)
     total = max(rows.shape[1] for _, rows in named)
     cut = first is not None and first < total
     panels[-1].set_xlabel(
         tr("draw (the first {n:,} of {total:,})", n=first, total=total) if cut else tr("draw")
     )
+    if len(entries) > 1:
+        style.legend(panels[0], entries)
     return panels[0] if len(panels) == 1 else panels
 
 

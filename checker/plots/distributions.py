@@ -49,20 +49,27 @@ def densities(
         shaded, alpha = grid, 0.1
         if c is not None:
             shaded, alpha = grid.clip(min=c), 0.3
-            label = f"{label}\nP(> {short(c)}) {chance((x > c).mean())}".strip()
+            stated = _stated(x, c)
+            label = f"{label}\n{stated}" if len(named) > 1 else stated
         fill = np.interp(shaded, grid, height)
         ax.fill_between(shaded, fill, color=style.colour(i), alpha=alpha, linewidth=0)
         entries.append((drawn, label))
     if c is not None:
         ax.axvline(c, color=style.GREY, linewidth=1)
     if log:
-        style.ratio_axis(ax, *np.exp(_padded([grid for grid, _ in curves], c and np.log(c))))
+        shown = [grid for grid, _ in curves] + ([] if c is None else [np.log([c])])
+        style.ratio_axis(ax, *np.exp(style.padded(np.concatenate(shown))))
     if exact is not None:
         entries = [(drawn, label or tr("draws")) for drawn, label in entries]
         entries.append((_exact_curves(ax, exact, log), tr("exact")))
-    _label(ax, named, entries, xlabel, exact is not None or c is not None)
+    if xlabel is not None or len(named) == 1:
+        ax.set_xlabel(named[0][0] if xlabel is None else written(xlabel))
+    if len(entries) > 1 or c is not None:
+        style.legend(ax, entries)
     ax.set_ylabel(tr("density of the logarithm") if log else tr("density"))
-    ax.set_ylim(0, None, auto=True)
+    ax.set_ylim(bottom=0)
+    if not log:
+        ax.locator_params(axis="x", nbins=7)
     return ax
 
 
@@ -90,21 +97,24 @@ def exceedance_curve(
         (drawn,) = ax.plot(grid, curve.to_numpy(), **style.line(i))
         found = [(x > c).mean() for c in marks]
         ax.plot(marks, found, **style.marker(i), linestyle="none")
-        stated = [f"P(> {short(c)}) {chance(p)}" for c, p in zip(marks, found, strict=True)]
-        entries.append((drawn, "\n".join([label, *stated]).strip()))
+        entries.append((drawn, "\n".join([label, *(_stated(x, c) for c in marks)]).strip()))
     for c in marks:
         ax.axvline(c, color=style.GREY, linewidth=0.8, zorder=1)
-    if any(label for _, label in entries):
-        style.legend(ax, entries)
     ax.set_xlabel(tr("threshold c") if xlabel is None else written(xlabel))
     ax.set(ylabel=tr("probability of exceeding c"), ylim=(-0.03, 1.03))
     ax.grid(color=style.FAINT)
+    if any(label for _, label in entries):
+        style.legend(ax, entries)
     return ax
 
 
 def require_positive(values: ArrayLike) -> None:
     if (np.asarray(values) <= 0).any():
         raise ValueError(tr("A logarithmic axis needs values above 0."))
+
+
+def _stated(x: np.ndarray, c: float) -> str:
+    return f"P(> {short(c)}) {chance((x > c).mean())}"
 
 
 def _bulk(x: np.ndarray) -> tuple[float, float, float]:
@@ -130,27 +140,12 @@ def _smooth(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return edges[:-1] + step / 2, smooth / (len(x) * step)
 
 
-def _padded(grids: list[np.ndarray], also: float | None) -> np.ndarray:
-    x = np.concatenate([*grids, [] if also is None else [also]])
-    return np.array([x.min(), x.max()]) + np.array([-1, 1]) * (0.04 * np.ptp(x) or 1)
-
-
 def _exact_curves(ax: Axes, exact: Any, log: bool) -> Any:
     exact = list(exact.values()) if isinstance(exact, Mapping) else exact
-    grid = (np.geomspace if log else np.linspace)(*ax.dataLim.intervalx, 400)
+    low, high = ax.dataLim.intervalx
+    grid = np.geomspace(low, high, 400) if log else np.linspace(low, high, 400)
     for each in exact if isinstance(exact, list | tuple) else [exact]:
-        density = getattr(each, "density", None) or getattr(each, "pdf", each)
+        density: Any = getattr(each, "density", None) or getattr(each, "pdf", each)
         height = density(grid) * (grid if log else 1)
         (drawn,) = ax.plot(grid, height, color=style.INK, linewidth=1.2, linestyle=(0, (2, 2)))
     return drawn
-
-
-def _label(
-    ax: Axes, named: list[Any], entries: list[tuple[Any, str]], xlabel: str | None, noted: bool
-) -> None:
-    if len(named) == 1 and xlabel is None:
-        ax.set_xlabel(named[0][0])
-    elif xlabel is not None:
-        ax.set_xlabel(written(xlabel))
-    if len(named) > 1 or noted:
-        style.legend(ax, entries)

@@ -32,7 +32,7 @@ def ipf_convergence(
     runs = source if isinstance(source, Mapping) else {"": source}
     courses = [_course(steps) for steps in runs.values()]
     ax = style.canvas(ax, title)
-    entries = []
+    entries: list[tuple[Any, str]] = []
     for i, (name, (at, gaps)) in enumerate(zip(runs, courses, strict=True)):
         look = style.line(i) | (style.marker(i) if len(at) <= 80 else {})
         (drawn,) = ax.plot(at, gaps.clip(min=FLOOR), **look, markersize=4)
@@ -42,11 +42,11 @@ def ipf_convergence(
     if any(gaps.min() <= FLOOR for _, gaps in courses):
         floor = ax.axhspan(FLOOR / 4, FLOOR * 4, color=style.FAINT, zorder=0)
         entries.append((floor, plain(tr("0, but for rounding"), 14)))
-    if labelled := [entry for entry in entries if entry[1]]:
-        style.legend(ax, labelled)
     ax.set(xlabel=tr("cycles completed"), ylabel=tr("largest gap in a margin"), xlim=(0, None))
     ax.locator_params(axis="x", integer=True)
     ax.grid(color=style.FAINT)
+    if labelled := [entry for entry in entries if entry[1]]:
+        style.legend(ax, labelled)
     return ax
 
 

@@ -39,4 +39,4 @@ def _register() -> None:
             prop.set_family(FAMILY)
         return parse(self, s, dpi, prop, **kw)
 
-    MathTextParser.parse = parse_with_japanese  # type: ignore[method-assign, assignment]
+    MathTextParser.parse = parse_with_japanese  # type: ignore[method-assign]

@@ -52,7 +52,7 @@ def model_graph(
     ax = style.canvas(ax, str(model) if title is None else title, (side + 1.4, side))
     for i, clique in enumerate(model.cliques if cliques else ()):
         outline = _around(
-            np.array([at[names.index(n)] for n in clique]), radius * (1.4 + i % 3 / 6)
+            np.array([at[names.index(n)] for n in clique]), radius * (1.3 + i % 3 / 6)
         )
         fill = (style.colour(i), 0.14)
         ax.add_patch(Polygon(outline, facecolor=fill, **_edge(i), linewidth=1, zorder=1))
@@ -65,7 +65,7 @@ def model_graph(
             ax, place, radius, format_term((node,), names), names[node], node in held, node in gone
         )
     places = np.array(list(at.values()))
-    low, high = places.min(axis=0) - 0.62, places.max(axis=0) + 0.62
+    low, high = places.min(axis=0) - 0.72, places.max(axis=0) + 0.72
     ax.set(xlim=(min(low[0], -1.4), max(high[0], 1.4)), ylim=(low[1], high[1]), aspect="equal")
     ax.set_axis_off()
     return ax
@@ -114,8 +114,8 @@ def _node(
         up = 1 if y > 1e-9 else -1
         dx, dy = (np.sign(x), 0) if beside else (0, up)
         ax.text(
-            x + 1.8 * radius * dx,
-            y + 1.8 * radius * dy * 0.8,
+            x + 1.85 * radius * dx,
+            y + 1.85 * radius * dy,
             variable(name, 16),
             ha=("center", "left", "right")[int(dx)],
             va=("center", "bottom", "top")[dy],

@@ -12,7 +12,16 @@ from checker.i18n import tr
 from checker.models import Table, TwoFactorPosterior, decompose
 from checker.plots import style
 from checker.plots.inputs import table_of
-from checker.plots.labels import decimals_for, joined, number, plain, points, short, variable
+from checker.plots.labels import (
+    columns,
+    decimals_for,
+    joined,
+    number,
+    plain,
+    points,
+    short,
+    variable,
+)
 
 GAP = 0.5  # between the blocks of a decomposition, in cells
 
@@ -31,7 +40,7 @@ def heatmap(
     """
     table = table_of(table, 1, 2)
     values = np.atleast_2d(table.values)
-    ax = style.canvas(ax, title, _size(values.shape))
+    ax = style.canvas(ax, title, _size(table))
     _grid(ax, values, _scale(values, limit), decimals)
     _label(ax, table)
     return ax
@@ -55,7 +64,7 @@ def probability_matrix(
     if len(set(values.shape)) > 1 or (values < 0).any() or (values > 1).any():
         raise ValueError(tr("This plot needs a square matrix of probabilities from 0 to 1."))
     np.fill_diagonal(values, np.nan)
-    ax = style.canvas(ax, title, _size(values.shape))
+    ax = style.canvas(ax, title, _size(table))
     _grid(ax, values, ScalarMappable(Normalize(0, 1), style.DIVERGING), 3)
     _label(ax, table)
     ax.set(ylabel=variable(names[0]), xlabel=variable(names[1]))
@@ -82,13 +91,12 @@ def decomposition(
     limit = limit or max(np.abs(effects).max(), 1e-9 * abs(table.values).max()) or 1
     signed, mean = _scale(np.array([-1]), limit), constant[0, 0]
     reach = max(abs(table.values - mean).max(), limit)
-    whole = ScalarMappable(Normalize(mean - reach, mean + 3 * reach), "Greys")
+    whole = ScalarMappable(Normalize(mean - 1.4 * reach, mean + 4 * reach), "Greys")
     if decimals is None:
         decimals = min(decimals_for([table.values, constant, *effects]) + 1, decimals_for(effects))
         decimals = max(decimals, decimals_for([table.values, constant]))
 
-    size = (min(2.2 + 5 * 0.62 * across, 12), min(1.5 + 0.42 * down, 5))
-    ax = style.canvas(ax, None, size)
+    ax = style.canvas(ax, None, _size(table, blocks=5))
     step = across + GAP * max(1, across / 3)
     ax.set(xlim=(0, 4 * step + across), ylim=(down, 0))
     width, height = style.room(ax)
@@ -97,40 +105,51 @@ def decomposition(
     font = _font_size(np.array([values for values, _ in blocks]), decimals, cell)
     headings = [
         tr("table"),
-        tr("constant"),
+        tr("constant") + ("" if font else f" {number(mean, decimals)}"),
         *(tr("effect of {name}", name=tr(name)) for name in table.variables),
         tr("interaction"),
     ]
-    for i, ((values, scale), heading) in enumerate(zip(blocks, headings, strict=True)):
+    headings = [plain(heading, int(step * cell[0] / 5.6)) for heading in headings]
+    tallest = max(heading.count("\n") + 1 for heading in headings)
+    for i, ((values, scale), text) in enumerate(zip(blocks, headings, strict=True)):
         _cells(ax, values, scale, decimals, font, left=i * step)
-        text = plain(heading, int(step * cell[0] / 5.6))
         at = (i * step + across / 2, 0)
         ax.annotate(text, at, (0, 4), textcoords="offset points", ha="center", size=style.SMALL)
         if i:
             sign = "=" if i == 1 else "+"
             ax.text(i * step - (step - across) / 2, down / 2, sign, ha="center", va="center")
+    if not font:
+        ax.figure.colorbar(signed, ax=ax, pad=0.02)
     _label_rows(ax, table)
     style.level_ticks(ax, np.arange(across) + 0.5, table.levels[1], cell[0])
     ax.set_xlabel(variable(table.variables[1]), x=across / 2 / (4 * step + across))
     if title:
         style.canvas(ax, title)
-        ax.set_title(ax.get_title(), fontsize=11, pad=32)
+        ax.set_title(ax.get_title(), fontsize=11, pad=14 + 11 * tallest)
     return ax
 
 
-def _size(shape: tuple[int, ...]) -> tuple[float, float]:
-    return min(2 + 0.8 * shape[1], 11), min(1.3 + 0.45 * shape[0], 8)
+def _size(table: Table, blocks: int = 1) -> tuple[float, float]:
+    """A figure in which the cells keep their size however long the labels are."""
+    down, across = np.atleast_2d(table.values).shape
+    beside, below = (max(columns(str(x)) for x in table.levels[i]) for i in (0, -1))
+    cell = np.clip(0.075 * below, 0.75, 1.15) if blocks == 1 else 0.66
+    width = 1.2 + 0.075 * min(beside, 20) + blocks * across * cell
+    height = 1.2 + 0.03 * min(below, 30) + down * (0.42 if beside <= 20 else 0.6)
+    return min(width, 11.5), min(height, 8 if blocks == 1 else 5)
 
 
 def _scale(values: np.ndarray, limit: float | None) -> ScalarMappable:
     finite = values[np.isfinite(values)]
-    if limit is None:
-        limit = max(abs(finite).max(initial=0), 1e-12)
-    elif not 0 < limit < np.inf:
+    if limit is not None and not 0 < limit < np.inf:
         raise ValueError(tr("limit must be a number above 0."))
-    if (finite < 0).any():
-        return ScalarMappable(Normalize(-limit, limit), style.DIVERGING)
-    return ScalarMappable(Normalize(0, limit), style.SEQUENTIAL)
+    high = limit or max(abs(finite).max(initial=0), 1e-12)
+    low = finite.min(initial=high)
+    if low < 0:
+        return ScalarMappable(Normalize(-high, high), style.DIVERGING)
+    # Counted from 0, means near 30 or 5,000 would all be one colour.
+    crowded = limit is None and 0.5 * high < low < (1 - 1e-9) * high
+    return ScalarMappable(Normalize(low if crowded else 0, high), style.SEQUENTIAL)
 
 
 def _font_size(values: np.ndarray, decimals: int, cell: tuple[float, float]) -> float:
@@ -161,9 +180,8 @@ def _cells(
     ax.pcolormesh(*edges, values, cmap=scale.cmap, norm=scale.norm, **border)  # type: ignore[arg-type]
     ax.spines[:].set_visible(False)
     ax.tick_params(length=0)
-    fills = scale.to_rgba(values)
     for (j, k), value in np.ndenumerate(values) if font else ():
-        ink = style.ink_on(fills[j, k]) if np.isfinite(value) else style.GREY
+        ink = style.INK if np.isfinite(value) else style.GREY
         look: dict[str, Any] = {"ha": "center", "va": "center_baseline", "in_layout": False}
         ax.text(left + k + 0.5, j + 0.5, number(value, decimals), size=font, color=ink, **look)
 

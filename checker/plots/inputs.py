@@ -38,8 +38,7 @@ def table_of(data: Any, *dimensions: int) -> Table:
 def named_draws(source: Any, of: Any = None) -> list[tuple[str, np.ndarray]]:
     """A label and a row of draws for each quantity in an array, a dict or a posterior."""
     if isinstance(source, TwoFactorPosterior):
-        names = ["a", "b", "ab"] if of is None else [of] if isinstance(of, str) else of
-        found = [each for name in names for each in _two_factor(source, name)]
+        found = [each for name in effect_names(of) for each in _two_factor(source, name)]
     elif isinstance(source, TablePosterior):
         term = term_of(source.counts, of)
         found = _by_level(source.lambdas[term], source.counts, term)
@@ -54,6 +53,10 @@ def named_draws(source: Any, of: Any = None) -> list[tuple[str, np.ndarray]]:
     if not found:
         raise ValueError(tr("There is nothing to plot."))
     return [(label, finite_draws(draws)) for label, draws in found]
+
+
+def effect_names(of: Any) -> list[str]:
+    return ["a", "b", "ab"] if of is None else [of] if isinstance(of, str) else list(of)
 
 
 def term_of(table: Table, of: Any) -> tuple[int, ...]:

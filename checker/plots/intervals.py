@@ -8,13 +8,13 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from checker.i18n import tr
-from checker.models import LogLinearFit, Table
+from checker.models import LogLinearFit, Table, TwoFactorPosterior
 from checker.models.draws import finite_threshold
 from checker.models.fourfold import FourfoldReport, tail_area
 from checker.plots import style
 from checker.plots.distributions import require_positive
-from checker.plots.inputs import named_draws, term_of
-from checker.plots.labels import decimals_for, joined, number, plain, variable, written
+from checker.plots.inputs import MAX_QUANTITIES, effect_names, named_draws, term_of
+from checker.plots.labels import decimals_for, joined, number, plain, written
 
 
 class Row(NamedTuple):
@@ -48,7 +48,13 @@ def forest(
     elif isinstance(source, LogLinearFit):
         what, rows = "λ", _lambda_rows(source, of, tail)
     else:
-        what, rows = tr("median") if log else "EAP", _draw_rows(source, of, tail, log)
+        what = tr("median") if log else "EAP"
+        groups = effect_names(of) if isinstance(source, TwoFactorPosterior) else [of]
+        rows = [row for i, g in enumerate(groups) for row in _draw_rows(source, g, tail, log, i)]
+    if not 0 < len(rows) <= MAX_QUANTITIES:
+        raise ValueError(
+            tr("A forest plot has 1 to {limit} rows, not {n}.", limit=MAX_QUANTITIES, n=len(rows))
+        )
     figures = np.array([row[1:4] for row in rows])
     line = _reference(reference, figures, log)
     left, right = _limits(figures, line, log)
@@ -64,9 +70,10 @@ def forest(
     _label_rows(ax, rows, figures, log)
     default = tr("{name} with {level:g}% interval", name=what, level=100 * level)
     ax.set_xlabel(default if xlabel is None else written(xlabel))
-    if compared := {result.comparison for _, result in ratios if xlabel is None}:
-        notes = [plain(note, int(style.room(ax)[0] / 5.5)) for note in compared]
-        ax.set_xlabel("\n".join([default, *notes * (len(notes) == 1)]), fontsize=style.SMALL)
+    compared = {result.comparison for _, result in ratios}
+    if xlabel is None and len(compared) == 1:
+        note = plain(compared.pop(), int(style.room(ax)[0] / 5.5), max_lines=8)
+        ax.set_xlabel(f"{default}\n{note}", fontsize=style.SMALL)
     return ax
 
 
@@ -89,9 +96,11 @@ def _ratio_rows(name: str | None, result: Any, level: float, group: int) -> list
     elif name is not None:
         labels = [written(name, 32)]
     else:
-        labels = [variable("Mantel-Haenszel") if strata else tr("all together")]
-    figures = map(np.ravel, (estimate, *result.interval(level)))
-    return [Row(*each, group=group) for each in zip(labels, *figures, strict=True)]  # type: ignore[misc]
+        labels = ["Mantel-Haenszel" if strata else tr("all together")]
+    figures = np.reshape([np.ravel(x) for x in (estimate, *result.interval(level))], (3, -1)).T
+    return [
+        Row(text, x, low, high, group) for text, (x, low, high) in zip(labels, figures, strict=True)
+    ]
 
 
 def _lambda_rows(fit: LogLinearFit, of: Any, tail: float) -> list[Row]:
@@ -107,13 +116,13 @@ def _lambda_rows(fit: LogLinearFit, of: Any, tail: float) -> list[Row]:
     return rows
 
 
-def _draw_rows(source: Any, of: Any, tail: float, log: bool) -> list[Row]:
+def _draw_rows(source: Any, of: Any, tail: float, log: bool, group: int) -> list[Row]:
     rows = []
     for label, x in named_draws(source, of):
         low, median, high = np.quantile(x, [tail, 0.5, 1 - tail])
         if log:
             require_positive(x.min())
-        rows.append(Row(label, median if log else x.mean(), low, high))
+        rows.append(Row(label, median if log else x.mean(), low, high, group))
     return rows
 
 
@@ -131,7 +140,7 @@ def _limits(figures: np.ndarray, line: float | None, log: bool) -> np.ndarray:
     x = np.append(figures, [] if line is None else [line])
     x = np.log(x[x > 0]) if log else x
     x = x[np.isfinite(x)] if np.isfinite(x).any() else np.zeros(1)
-    ends = np.array([x.min(), x.max()]) + np.array([-1, 1]) * (0.07 * np.ptp(x) or 1)
+    ends = style.padded(x)
     return np.exp(ends) if log else ends
 
 

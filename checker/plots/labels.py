@@ -5,13 +5,16 @@ import unicodedata
 from collections.abc import Iterable
 
 import numpy as np
+from matplotlib.mathtext import MathTextParser
 from numpy.typing import ArrayLike
 
 from checker.i18n import tr
 
 # As in Markdown: "$a_1$" is a formula, but "$5 to $10" is not.
 FORMULA = re.compile(r"(\$(?=\S)[^$]*[^$\s]\$(?!\d))")
-WORD = re.compile(r"[\u3000-\uffef][、。）」ー]*|[^\s_\u3000-\uffef]+[\s_]*|[\s_]+")
+WORD = re.compile(r"[^\s_]+[\s_]*|[\s_]+")
+# Where a long word may break: not inside Latin letters, after an opening bracket or before a stop.
+PIECE = re.compile(r"[「（]*(?:[!-~]{1,12}|.)[、。）」ーっゃゅょ\s]*")
 MAX_LINES = 3
 
 
@@ -31,21 +34,36 @@ def points(text: str, size: float) -> float:
 def wrap(text: str, width: int, max_lines: int = MAX_LINES) -> str:
     if columns(text) <= width:
         return text
-    lines = [""]
-    for word in WORD.findall(text.replace("\n", " ")):
-        for piece in word if columns(word.rstrip()) > max(width, 16) else [word]:
-            if lines[-1] and columns(lines[-1] + piece.rstrip()) > width:
-                lines.append("")
-            lines[-1] += piece
+    pieces = [
+        piece
+        for word in WORD.findall(text.replace("\n", " "))
+        for piece in (PIECE.findall(word) if columns(word.rstrip()) > max(width, 8) else [word])
+    ]
+    lines = _fill(pieces, width)
     if len(lines) > max_lines:
         # Long labels tend to differ at their ends, so it is the middle that goes.
         lines[max_lines - 2 : -1] = [lines[max_lines - 2].rstrip() + "…"]
+    else:
+        # Lines of even length leave no character alone on the last.
+        tries = (
+            _fill(pieces, w) for w in range(min(columns(text) // len(lines), width), width + 1)
+        )
+        lines = next(each for each in tries if len(each) == len(lines))
     return "\n".join(line.strip() for line in lines)
 
 
-def plain(label: object, width: int = 24) -> str:
+def _fill(pieces: list[str], width: int) -> list[str]:
+    lines = [""]
+    for piece in pieces:
+        if lines[-1] and columns(lines[-1] + piece.rstrip()) > width:
+            lines.append("")
+        lines[-1] += piece
+    return lines
+
+
+def plain(label: object, width: int = 24, max_lines: int = MAX_LINES) -> str:
     """A label from the data, such as a level. It is never read as a formula."""
-    return wrap(str(label), width).replace("$", r"\$")
+    return wrap(str(label), width, max_lines).replace("$", r"\$")
 
 
 def variable(name: object, width: int = 48) -> str:
@@ -55,10 +73,18 @@ def variable(name: object, width: int = 48) -> str:
 def written(text: object, width: int = 60) -> str:
     """A title or a key that the caller wrote, which may hold $formulas$."""
     parts = FORMULA.split(str(text))
-    if len(parts) == 1:
-        return "\n".join(plain(line, width) for line in parts[0].split("\n"))
     parts[::2] = [part.replace("$", r"\$") for part in parts[::2]]
-    return "".join(parts)
+    if len(parts) > 1 and all(map(_is_formula, parts[1::2])):
+        return "".join(parts)
+    return "\n".join(plain(line, width, max_lines=6) for line in str(text).split("\n"))
+
+
+def _is_formula(text: str) -> bool:
+    try:
+        MathTextParser("path").parse(text)
+    except ValueError:
+        return False
+    return True
 
 
 def joined(levels: Iterable[object]) -> str:
@@ -69,7 +95,7 @@ def decimals_for(values: ArrayLike) -> int:
     """Enough decimals for three digits of the largest value, and none for whole numbers."""
     x = np.asarray(values, dtype=float)
     x = x[np.isfinite(x)]
-    if np.allclose(x, x.round(), rtol=1e-12, atol=1e-12):
+    if np.allclose(x, x.round(), rtol=1e-12, atol=1e-14):
         return 0
     largest, spread = abs(x).max(), np.ptp(x)
     decimals = 2 - int(np.floor(np.log10(largest)))
@@ -81,7 +107,8 @@ def decimals_for(values: ArrayLike) -> int:
 def number(value: float, decimals: int) -> str:
     if np.isnan(value):
         return "–"
-    return f"{value:z.{decimals}f}".replace("inf", "∞").replace("-", "−")
+    style = "z.3g" if decimals > 7 or abs(value) >= 1e12 else f"z.{decimals}f"
+    return f"{value:{style}}".replace("inf", "∞").replace("-", "−")
 
 
 def short(value: float) -> str:

@@ -12,7 +12,7 @@ from checker.models import CellSummary, Table, TwoFactorPosterior, cell_summary
 from checker.models.fourfold import tail_area
 from checker.plots import style
 from checker.plots.inputs import table_of
-from checker.plots.labels import plain, variable, written
+from checker.plots.labels import columns, plain, variable, written
 
 MAX_POINTS = 20_000
 
@@ -36,13 +36,14 @@ def mean_plot(
     ax = style.canvas(ax, title, _size(table))
     # Intervals stand side by side, so that none hides another.
     shifts = _shifts(table, 0 if limits is None else min(0.06 * table.shape[1], 0.5))
-    entries = []
+    entries, weight = [], 1 if table.size <= 60 else 0.55
     for k, name in enumerate(table.levels[1]):
         at = np.arange(len(table)) + shifts[k]
-        (drawn,) = ax.plot(at, table[:, k], **(style.line(k) | style.marker(k)), markersize=6)
+        look = style.line(k) | style.marker(k)
+        (drawn,) = ax.plot(at, table[:, k], **look, markersize=6 * weight, linewidth=1.6 * weight)
         entries.append((drawn, plain(name)))
         if limits is not None:
-            ax.vlines(at, *limits[:, :, k], color=style.colour(k), linewidth=1.2, alpha=0.8)
+            ax.vlines(at, *limits[:, :, k], color=style.colour(k), linewidth=1.2 * weight**2)
     if limits is not None and level:
         response = tr("{name} (EAP, {level:g}% interval)", name=response, level=100 * level)
     _label(ax, table, entries, response if ylabel is None else written(ylabel))
@@ -58,7 +59,7 @@ def strip(
     ax: Axes | None = None,
     title: str | None = None,
 ) -> Axes:
-    """Every measurement in column `y` by the factors `a` and `b`, with a bar at each cell's mean."""
+    """Every measurement in column `y` by the factors `a` and `b`, with each cell's mean."""
     table = cell_summary(data, y, a, b).mean
     rows = pd.DataFrame(data)
     rng = np.random.default_rng(0)
@@ -101,7 +102,8 @@ def _means(source: Any, level: float | None) -> tuple[Table, np.ndarray | None, 
 
 
 def _size(table: Table) -> tuple[float, float]:
-    return style.SIZE if max(table.shape) <= 8 else (10, 5.5)
+    wordy = max(columns(str(level)) for levels in table.levels for level in levels) > 18
+    return (10, 5.5) if max(table.shape) > 8 else (8.4, 4.4) if wordy else style.SIZE
 
 
 def _shifts(table: Table, width: float) -> np.ndarray:

@@ -11,6 +11,7 @@ from matplotlib.colors import BoundaryNorm, ListedColormap
 from checker.i18n import tr
 from checker.models import LogLinearFit, Table, loglinear
 from checker.models.counts import as_counts
+from checker.models.notation import format_term
 from checker.plots import style
 from checker.plots.inputs import table_of
 from checker.plots.labels import decimals_for, number, plain, points, variable
@@ -58,6 +59,7 @@ def mosaic(
         _label(ax, table, axis, start, size)
     key = ax.figure.colorbar(shades, ax=ax, ticks=[-4, -2, 2, 4], shrink=0.6, aspect=14, pad=0.03)
     key.set_label(tr("residual (dashed if negative)"), size=style.SMALL)
+    key.ax.minorticks_off()
     key.ax.tick_params(labelsize=style.SMALL, length=0)
     key.ax.spines[:].set_visible(False)
     return ax
@@ -101,13 +103,14 @@ def _draw(
     )
     centres, empty = start + size / 2, counts == 0
     ax.plot(*centres[empty].T, "o", color=style.GREY, markerfacecolor="white", markersize=3.5)
+    inks = np.where(abs(misfit) >= 4, "white", style.INK)
     decimals, spaces = decimals_for(counts), size * style.room(ax) * (0.85, 1)
-    for (x, y), (width, height), count, fill in zip(centres, spaces, counts, fills, strict=True):
+    for (x, y), (width, height), count, ink in zip(centres, spaces, counts, inks, strict=True):
         text = number(count, decimals)
         font = min(10, 0.9 * width / points(text, 1), height)
         if font >= 6:
             look: dict[str, Any] = {"ha": "center", "va": "center_baseline", "in_layout": False}
-            ax.text(x, y, text, size=font, color=style.ink_on(fill), **look)
+            ax.text(x, y, text, size=font, color=ink, **look)
 
 
 def _label(ax: Axes, table: Table, axis: int, start: np.ndarray, size: np.ndarray) -> None:
@@ -135,7 +138,8 @@ def _label(ax: Axes, table: Table, axis: int, start: np.ndarray, size: np.ndarra
     ticks = holder.yaxis if along else holder.xaxis
     ticks.set_ticks(at, labels)
     ticks.set_tick_params(length=0, labelsize=style.SMALL * shrink, labelrotation=90 * upright)
-    ticks.set_label_text(variable(table.variables[axis]))
+    name, letter = table.variables[axis], format_term((axis,), table.variables)
+    ticks.set_label_text(variable(name) if name == letter else f"{letter}: {variable(name)}")
 
 
 def _apart(centres: np.ndarray, needs: np.ndarray) -> np.ndarray:

@@ -9,7 +9,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_rgb
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+from matplotlib.transforms import ScaledTranslation
 
 from checker.plots.fonts import enable_japanese
 from checker.plots.labels import plain, points, short, written
@@ -20,8 +21,9 @@ BLUE, ORANGE = COLOURS[:2]
 INK, GREY, FAINT = "#222222", "#777777", "#e8e8e8"
 MARKERS = "os^DvPX<>*h"
 DASHES: tuple[Any, ...] = ("-", "--", "-.", ":", (0, (6, 1.5, 1, 1.5, 1, 1.5)))
-DIVERGING = LinearSegmentedColormap.from_list("signed", [ORANGE, "#f7f7f7", BLUE], N=255)
-SEQUENTIAL = LinearSegmentedColormap.from_list("amount", ["#f4f8fb", BLUE])
+# Light enough at their ends for dark numbers to be read on them.
+DIVERGING = LinearSegmentedColormap.from_list("signed", ["#e98a45", "#f5f5f5", "#5aa5d6"], N=255)
+SEQUENTIAL = LinearSegmentedColormap.from_list("amount", ["#f4f8fb", "#5aa5d6"])
 SIZE = (6.4, 3.8)
 SMALL = 9
 
@@ -63,18 +65,16 @@ def marker(index: int) -> dict[str, Any]:
     return {"color": colour(index), "marker": MARKERS[index % len(MARKERS)]}
 
 
-def ink_on(background: Any) -> str:
-    return INK if np.dot(to_rgb(background), [0.3, 0.59, 0.11]) > 0.5 else "white"
-
-
 def legend(ax: Axes, entries: Sequence[tuple[Any, str]], title: str | None = None) -> None:
-    """A legend beside the plot, where it hides nothing; under it if the plot is narrow."""
+    """A legend beside the plot, where it hides nothing; under it if the plot is one of a row."""
     handles, labels = zip(*entries, strict=True)
     width, height = room(ax)
     options: dict[str, Any] = {"frameon": False, "fontsize": SMALL, "title_fontsize": SMALL}
-    if width < 260:
+    place = ax.get_subplotspec()
+    if width < 200 or (place is not None and place.get_gridspec().ncols > 1):
         widest = max(points(label, SMALL) for label in labels) + 40
-        below = mpl.transforms.offset_copy(ax.transAxes, ax.figure, y=-32, units="points")
+        drop = (ax.bbox.y0 - (ax.xaxis.get_tightbbox() or ax.bbox).y0) / ax.figure.dpi
+        below = ax.transAxes + ScaledTranslation(0, -drop, ax.figure.dpi_scale_trans)
         options |= {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "bbox_transform": below}
         options |= {"ncols": max(1, int(width / widest)), "columnspacing": 1}
     else:
@@ -86,17 +86,22 @@ def legend(ax: Axes, entries: Sequence[tuple[Any, str]], title: str | None = Non
 
 def level_ticks(ax: Axes, positions: Any, levels: Sequence[object], each: float) -> None:
     """Levels along the x axis, `each` points apart: wrapped if that is enough, else slanted."""
-    labels = [plain(level, max(4, int(each / 5.4))) for level in levels]
-    if all(points(label, SMALL) <= each * 1.05 and "…" not in label for label in labels):
+    labels = [plain(level, max(4, int(each / 5.4)), max_lines=4) for level in levels]
+    if all(points(label, SMALL) <= each * 1.1 and "…" not in label for label in labels):
         ax.set_xticks(positions, labels)
         return
     every = int(np.ceil(SMALL / each))
     labels = [plain(level, 24 if each > 36 else 40) for level in levels[::every]]
     angle = 40 if each > 18 else 90
-    anchor = {"va": "center"} if angle == 90 else {}
+    anchor: dict[str, Any] = {"va": "center"} if angle == 90 else {}
     ax.set_xticks(
         positions[::every], labels, rotation=angle, ha="right", rotation_mode="anchor", **anchor
     )
+
+
+def padded(values: np.ndarray) -> np.ndarray:
+    """Axis limits a little beyond these values."""
+    return np.array([values.min(), values.max()]) + np.array([-1, 1]) * (0.06 * np.ptp(values) or 1)
 
 
 def ratio_axis(ax: Axes, low: float, high: float) -> None:
@@ -105,7 +110,7 @@ def ratio_axis(ax: Axes, low: float, high: float) -> None:
     ax.set_xlim(low, high)
     decades = np.log10(high / low)
     if decades < 0.7:
-        ax.xaxis.set_major_locator(mpl.ticker.MaxNLocator(6))
+        ax.xaxis.set_major_locator(MaxNLocator(6))
     else:
         ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if decades < 2.7 else (1,)))
     ax.xaxis.set_major_formatter(FuncFormatter(lambda x, _: short(x)))
