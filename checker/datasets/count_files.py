@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from checker.datasets.count_layouts import Layout, find_layout
-from checker.datasets.grid import NO_LABEL, Column, Grid, Header, find_grid
+from checker.datasets.grid import NO_LABEL, Column, Grid, Header, find_grid, no_data
 from checker.datasets.labels import (
     heading_layers,
     named_layers,
@@ -71,7 +71,7 @@ def read_table(
         people = _people(found.labels, case, missing)
         return _tabulate(people, [column.name for column in found.labels], None)
 
-    numbers = (cell for column in found.counts for cell in column.cells)
+    numbers = (cell for column in found.counts for cell in column.distinct)
     decimal = decimal or decimal_mark(numbers, content.delimiter, counts=True)
     values = np.array([column.numbers(decimal) for column in found.counts], dtype=float)
     counts, labels = pd.Series(values.T.ravel()), _cell_labels(found, case)
@@ -174,14 +174,14 @@ def _require_every_row(table: Table, labels: pd.DataFrame) -> None:
         raise ValueError(
             tr(
                 "There is no count for {labels}. Check the labels' spelling, or add a row of 0s.",
-                labels=" / ".join(absent),
+                labels=" / ".join(map(str, absent)),
             )
         )
 
 
 def _tabulate(labels: pd.DataFrame, names: list[str], counts: pd.Series | None) -> Table:
     if labels.empty:
-        raise ValueError(tr("The file has no rows of data under a header."))
+        raise no_data()
     codes, levels = zip(*(labels[variable].factorize() for variable in labels), strict=True)
     shape = tuple(map(len, levels))
     if math.prod(shape) > MAX_TABLE_CELLS or len(shape) > len(ascii_uppercase):

@@ -27,6 +27,7 @@ class Layout(NamedTuple):
 def find_layout(
     grid: Grid, kind: str | None, count: str | None, variables: Sequence[str] | None
 ) -> Layout:
+    _drop_derived_rows(grid)
     columns = [each for each in grid.columns if not (each.holds_remarks or _holds_shares(each))]
     columns = columns or grid.columns
     chosen = grid.find(variables) if variables else []
@@ -68,6 +69,23 @@ def find_layout(
     else:
         grid.require_names(layout.labels + layout.counts)
     return layout
+
+
+def _drop_derived_rows(grid: Grid) -> None:
+    """Rows of percentages among the counts, and a total under a list of people."""
+    first, last = grid.columns[0], grid.columns[-1]
+    derived: set[int] = set()
+    for column in grid.columns[:-1]:
+        words = [cell for cell in column.distinct if not cell[-1].isdigit()]
+        marks = {cell for cell in words if _SHARE.fullmatch(fold(cell))}
+        if marks:
+            shares = (is_number(cell.rstrip("%％ ")) for cell in last.cells)
+            pairs = zip(column.cells, shares, strict=True)
+            derived |= {i for i, (cell, share) in enumerate(pairs) if share and cell in marks}
+    if first.has_identifier_name and TOTAL.fullmatch(fold(first.cells[-1])):
+        derived.add(len(first.cells) - 1)
+    if derived:
+        grid.keep([i not in derived for i in range(len(first.cells))])
 
 
 def _holds_shares(column: Column) -> bool:
@@ -138,8 +156,11 @@ def _is_cross(layout: Layout) -> bool:
     labelled = worded or not first.name or "\\" in fold(first.name)
     filled = 2 * len(rows) > math.prod(len(set(each)) for each in zip(*rows, strict=True))
     values = {cell for column in layout.counts for cell in column.distinct}
-    codes = len(rows) > 6 and values <= set("01234567")
-    return bool(values) and labelled and _all_differ(rows) and filled and not codes
+    codes = values <= set("01234567" if len(rows) > 6 else "01")
+    index = len(rows) > 12 and first.numbers_the_rows
+    return (
+        len(first.cells) > 1 and labelled and _all_differ(rows) and filled and not (codes or index)
+    )
 
 
 def _require_column_levels(grid: Grid, layout: Layout) -> None:

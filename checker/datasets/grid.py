@@ -25,6 +25,7 @@ _IDENTIFIER = re.compile(
 )
 _REMARKS = re.compile(r"remarks?|notes|comments?|memo|備考|メモ|コメント")
 SAMPLE_ROWS = 200
+LONG_WORD_BYTES = 20
 
 
 def fold(text: str) -> str:
@@ -34,6 +35,12 @@ def fold(text: str) -> str:
 
 def same_width(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).split())
+
+
+def carried(labels: Sequence[str]) -> list[str]:
+    """Each blank takes the label before it, which is how a merged cell is saved in CSV."""
+    last = ""
+    return [last := label or last for label in labels]
 
 
 @dataclass(eq=False)
@@ -135,6 +142,12 @@ class Grid:
             found += matches
         return found
 
+    def keep(self, rows: Sequence[bool]) -> None:
+        if not any(rows):
+            raise no_data()
+        for column in self.columns:
+            column.keep(rows)
+
     def require_names(self, columns: Sequence[Column]) -> None:
         """Refuse a first row that is data, or that leaves a column without a name of its own."""
         names = Counter(column.name for column in columns)
@@ -149,6 +162,10 @@ class Grid:
                 )
             if not self.header_given and (is_number(column.name) or column.name in column.cells):
                 raise not_a_header(column)
+
+
+def no_data() -> ValueError:
+    return ValueError(tr("The file has no rows of data under a header."))
 
 
 def not_a_header(column: Column) -> ValueError:
@@ -187,7 +204,7 @@ def find_grid(sheet: Sheet, header: Header) -> Grid:
             raise ValueError(tr("header= takes the numbers, from 1, of rows that are not empty."))
         body = [row for row in rows if row[0] > max(wanted)]
     if not body:
-        raise ValueError(tr("The file has no rows of data under a header."))
+        raise no_data()
     lines = [line for line, _ in body]
     every = zip_longest(*(cells for _, cells in top + body), fillvalue="")
     columns = [
@@ -213,26 +230,28 @@ def _right(cells: list[str]) -> int:
 
 
 def _drop_notes(rows: list[Row]) -> None:
-    """Remove the remarks under a table: lone texts after a gap, or worded as a note."""
+    """Remove the remarks under a table: those worded as a note, and sentences after a gap."""
     end = len(rows)
     while end > 2 and _is_remark(rows[end - 1][1]):
         end -= 1
+    if end == len(rows) or all(_left(cells) == _right(cells) for _, cells in rows[:end]):
+        return
+    known = {cell for _, cells in rows[:end] for cell in cells}
     for i in range(end, len(rows)):
         line, cells = rows[i]
-        at = _left(cells)
-        if (line > rows[i - 1][0] + 1 or _NOTE.match(cells[at])) and not any(
-            cells[at] in earlier for _, earlier in rows[:end]
-        ):
+        text = cells[_left(cells)]
+        sentence = " " in text or len(text.encode("utf-8")) > LONG_WORD_BYTES
+        if text not in known and (_NOTE.match(text) or (sentence and line > rows[i - 1][0] + 1)):
             del rows[i:]
             return
 
 
 def _is_remark(cells: list[str]) -> bool:
+    """One text, or a note that commas have cut into several."""
     first = cells[_left(cells)]
-    lone = len(_texts(cells)) == 1 and not is_number(first) and first not in NO_NUMBER
-    return lone or bool(
-        re.match(r"(#|※|(notes?|source|注|出典) ?[:：])", first, re.IGNORECASE) and " " in first
-    )
+    if any(map(is_number, cells)) or first in NO_NUMBER:
+        return False
+    return len(_texts(cells)) == 1 or bool(_NOTE.match(first) and " " in first)
 
 
 def _first_heading(rows: list[Row]) -> int:
@@ -269,12 +288,13 @@ def _header_depth(rows: list[list[str]]) -> int:
     depth = 1
     while depth < len(rows) - 1:
         top, row, rest = rows[:depth], rows[depth], rows[depth + 1 :]
+        width = max(map(len, rows))
+        top = [cells + [""] * (width - len(cells)) for cells in top]
         paths = [
             path
-            for i, path in enumerate(zip_longest(*top, fillvalue=""))
+            for i, path in enumerate(zip_longest(*map(carried, top[:-1]), top[-1], fillvalue=""))
             if _left(top[0]) <= i < len(row) and row[i]
         ]
-        paths += [("",)] * (_right(row) >= max(map(len, top)))
         unclear = len(set(paths)) < len(paths) or not all(path[-1] for path in paths)
         numbers_follow = any(is_number(cell) for cells in rest for cell in cells)
         edge = min(map(_left, rest))

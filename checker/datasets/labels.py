@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import pandas as pd
 
-from checker.datasets.grid import NO_LABEL, Column, fold, same_width
+from checker.datasets.grid import NO_LABEL, Column, carried, fold, same_width
 from checker.i18n import tr
 
 TOTAL = re.compile(
@@ -45,12 +45,6 @@ def unify(labels: Sequence[str], case: str | None) -> list[str]:
             )
         spelling[label] = " ".join(unicodedata.normalize("NFC", level).split())
     return [spelling[label] for label in labels]
-
-
-def carried(labels: Sequence[str]) -> list[str]:
-    """Each blank takes the label before it, which is how a merged cell is saved in CSV."""
-    last = ""
-    return [last := label or last for label in labels]
 
 
 def unmerged(column: Column) -> list[str]:

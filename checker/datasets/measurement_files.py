@@ -29,6 +29,8 @@ from checker.datasets.summaries import drop_summaries, without_unlabelled_summar
 from checker.datasets.wide import stack_conditions
 from checker.i18n import tr
 
+_TRAIT = re.compile(r"(age|height|weight|year|score)\b|年齢|身長|体重|得点")
+
 
 def read_measurements(
     path: FilePath,
@@ -84,7 +86,7 @@ def read_measurements(
                 columns=listed(grid.columns),
             )
         )
-    numbers = (cell for column in target or measured for cell in column.cells)
+    numbers = (cell for column in target or measured for cell in column.distinct)
     decimal = decimal or decimal_mark(numbers, content.delimiter, counts=False)
     layout = layout or ("long" if target else "wide" if names else _layout(grid, measured, decimal))
     if layout == "long":
@@ -139,7 +141,8 @@ def _layout(grid: Grid, measured: list[Column], decimal: str) -> str:
         return "long"
     if len(coded) == len(measured) - 1 and len(coded) + len(factors) >= 2:
         return "long"
-    if not coded and _on_one_scale(measured, decimal):
+    traits = any(_TRAIT.match(fold(column.name)) for column in measured)
+    if not (coded or traits) and _on_one_scale(measured, decimal):
         return "wide"
     raise ValueError(
         tr(

@@ -1,7 +1,6 @@
 """Means and totals typed among the measurements of a file: recognised and left out."""
 
 import re
-from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -17,6 +16,7 @@ from checker.datasets.labels import (
 )
 from checker.i18n import tr
 
+SUMMARY_ROWS = 4
 _SUMMARY = re.compile(rf"{TOTAL.pattern}|(mean|average|avg|median|平均値?|中央値|標準偏差):?")
 # These are levels too (SD rats, N for nitrogen), so they count only under a plainer summary.
 _SPREAD = re.compile(r"s\.?d\.?|se|sem|std|stdev|var(iance)?|min|max|n|count|分散|最[大小]値?")
@@ -42,29 +42,30 @@ def drop_summaries(grid: Grid, confirmed: bool) -> None:
     dropped = summary | (spread & (np.arange(size) > first))
     if not confirmed and not (once and dropped[first:].all()):
         raise _maybe_summary(grid.columns[0].lines[first])
-    _keep_rows(grid, (~dropped).tolist())
+    grid.keep((~dropped).tolist())
 
 
 def without_unlabelled_summary(
     grid: Grid, values: dict[Column, np.ndarray], confirmed: bool
 ) -> dict[Column, np.ndarray]:
-    """A last row that is the mean or the sum of every column, under no label that we know."""
+    """A row near the foot that is the mean or sum of every column, under no label that we know."""
     cells = np.column_stack(list(values.values()))
-    labels = [column for column in grid.columns if column not in values]
-    if len(cells) < 4 or np.isnan(cells[:-1]).all(axis=0).any():
-        return values
-    if any(column.cells[-1] and column.cells[-1] in column.cells[:-1] for column in labels):
-        return values
-    near = 0.02 * np.nanstd(cells[:-1], axis=0)
-    if not any(
-        (abs(summarise(cells[:-1], axis=0) - cells[-1]) < near).all()
-        for summarise in (np.nanmean, np.nansum)
-    ):
-        return values
-    if not confirmed:
-        raise _maybe_summary(grid.columns[0].lines[-1])
-    _keep_rows(grid, [True] * (len(cells) - 1) + [False])
-    return {column: each[:-1] for column, each in values.items()}
+    labels = [unmerged(column) for column in grid.columns if column not in values]
+    for row in range(max(3, len(cells) - SUMMARY_ROWS), len(cells)):
+        above = cells[:row]
+        is_level = any(each[row] and each[row] in each[:row] for each in labels)
+        if is_level or np.isnan(above).all(axis=0).any():
+            continue
+        rounding = 0.02 * np.nanstd(above, axis=0)
+        if any(
+            (abs(summarise(above, axis=0) - cells[row]) < rounding).all()
+            for summarise in (np.nanmean, np.nansum)
+        ):
+            if not confirmed:
+                raise _maybe_summary(grid.columns[0].lines[row])
+            grid.keep([i < row for i in range(len(cells))])
+            return {column: each[:row] for column, each in values.items()}
+    return values
 
 
 def without_summary_column(values: dict[Column, np.ndarray]) -> dict[Column, np.ndarray]:
@@ -77,13 +78,6 @@ def without_summary_column(values: dict[Column, np.ndarray]) -> dict[Column, np.
         ):
             return {column: values[column] for column in others}
     return values
-
-
-def _keep_rows(grid: Grid, kept: Sequence[bool]) -> None:
-    if not any(kept):
-        raise ValueError(tr("The file has no rows of data under a header."))
-    for column in grid.columns:
-        column.keep(kept)
 
 
 def _maybe_summary(line: int) -> ValueError:

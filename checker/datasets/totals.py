@@ -13,7 +13,7 @@ _SUBTOTAL = re.compile(r"(.+?) ?((sub)?total|[集合小]?計)")
 
 
 def _total_labels(labels: pd.Series) -> dict[str, str]:
-    """The labels of totals, each with the level that it sums: "lower" for "lower Total", else ""."""
+    """Each total's label, with the level that it sums: "lower" for "lower Total", else ""."""
     levels = {fold(label): label for label in labels.unique()}
     found = {}
     for label in labels.unique():

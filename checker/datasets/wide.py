@@ -62,14 +62,14 @@ def stack_conditions(
             )
         )
     labels = [unmerged(column) for column in beside]
-    column, row = np.nonzero([~_past_the_end(each, labels) for each in conditions])
+    across, row = np.nonzero([~_past_the_end(each, labels) for each in conditions])
     frame = pd.DataFrame(
         {name: as_factor(each, case)[row] for name, each in zip(titles, labels, strict=True)}
         | {
-            name: pd.Categorical(each, list(dict.fromkeys(each)))[column]
+            name: pd.Categorical(each, list(dict.fromkeys(each)))[across]
             for name, each in zip(above, layers, strict=True)
         }
-        | {y: np.array(list(values.values()))[column, row]}
+        | {y: np.array(list(values.values()))[across, row]}
     )
     return frame, [conditions[0].lines[i] for i in np.unique(row[frame.isna().any(axis=1)])]
 

@@ -8,7 +8,6 @@ import pandas as pd
 from checker.datasets.bundled import DATA
 from checker.i18n import spellings, tr
 
-Figures = pd.DataFrame | pd.Series | Mapping[Any, float]
 UNPRINTED_DECIMALS = 3
 
 
@@ -22,7 +21,9 @@ def printed(example: str, where: str) -> pd.DataFrame:
     return pd.to_numeric(figures).unstack().reindex(index=rows, columns=columns)
 
 
-def beside_printed(computed: Figures, example: str, where: str) -> pd.DataFrame:
+def beside_printed(
+    computed: pd.DataFrame | pd.Series | Mapping[Any, float], example: str, where: str
+) -> pd.DataFrame:
     """Live figures beside the printed ones, as text to display.
 
     `computed` is a DataFrame (quantity by statistic), or a Series or dict whose keys are

@@ -35,6 +35,8 @@ def test_the_sample_files(files):
         "Grand Total,90,60,150",
         ",late,,Total / meal,no,yes, / d,60,20,80 / r,30,40,70 / Total,90,60,",
         "meal,All,no,yes / All,150,90,60 / d,80,60,20 / r,70,30,40",
+        "meal,no,yes / d,60,20 / %,75%,25% / r,30,40 / %,43%,57%",
+        "meal,no,yes / #1 fan,60,20 / #2 fan,30,40",
         "meal,no,yes,n / d,60,20,80 / r,30,40,70",
         "meal,no,%,yes,%,Remarks / d,60,75%,20,25%,ok / r,30,43%,40,57%,",
         f"meal,late,count / {LONG}",
@@ -136,7 +138,7 @@ def test_an_ambiguous_file_names_the_argument_that_settles_it(saved, text, argum
         (",no,yes / d,60,20 / r,30,40 / s,,", "B4"),
         (",no,yes / d,60,20 / r,-1,40", "B3"),
         (",no,yes / d,60,20.5 / r,30,40", "C2.*whole number"),
-        (",no,no / d,60,20 / r,30,40", "heading"),
+        (",u,u,v / d,60,20,1 / r,30,40,2", "heading"),
         ("meal,no,yes / d,60,20,7 / r,30,40", "D3"),
         (",no,yes / d,60 (75%),20 (25%) / r,30 (43%),40 (57%)", "layout"),
         ("60,20 / 30,40", "layout"),
@@ -145,6 +147,9 @@ def test_an_ambiguous_file_names_the_argument_that_settles_it(saved, text, argum
         ("x,u / x,v / y,u / y,u", "header="),
         ("a,b / x,u / x,u / a,b / y,v", "header="),
         ("a,b / x,u / x,u / y,v / y,", "row 5"),
+        ("a,b / x,u / x,u / y,v /  / z,", "row 6"),
+        ("x,1,2 / y,3,4", "layout"),
+        (",a,b / 0,0,1 / 1,1,1 / 2,1,0 / 3,0,0", "layout"),
         ("a,b,n / x,u,1 / x,,2", "B3"),
         ("a,b,c,d / x,u,1,2 / x,v,3,4 / y,u,5,6", "y / v"),
         ("a,b,n / x,u,1,200 / x,v,300", "name of its own|layout"),
@@ -163,6 +168,12 @@ def test_thousands(saved, cell):
 def test_people_with_an_id_and_coded_answers(saved):
     table = read_table(saved("ID,a,b / 01,1,+ / 02,1,- / 03,2,+ / 04,1,+ / 05,3,- / 06,3,-"))
     assert (table.variables, table.tolist()) == (("a", "b"), [[2, 1], [1, 0], [0, 2]])
+
+
+def test_every_person_is_counted_and_nothing_else(saved):
+    assert read_table(saved("a,b / x,u / x,u / y,v /  / maybe,maybe")).sum() == 4
+    assert read_table(saved("a / agree / agree /  / strongly agree")).sum() == 3
+    assert read_table(saved("id,a,b / 1,x,u / 2,x,v / 3,y,u / Total,3,3")).sum() == 3
 
 
 def test_too_many_cells_are_refused(saved):

@@ -81,6 +81,7 @@ def test_a_shorter_column_is_not_missing_data(saved):
     [
         ("u,v / 1.5,2.5 / 2.6, / 3.9,3.5", 6),
         ("u,v / 1.5,2.5 / 2.6,NA", 4),
+        ("am,,pm, / u,v,u,v / ,2,3,4 / 1,2,3,5", 8),
         ("id,u,v / 1,1.5,2.5 / 2,2.6,", 4),
         ("a,b,y / u,x,1.5 / u,z, / v,x,2.5 / v,z,3.5", 4),
         ("a,b,y / u,x,1.5 / ,z,2.0 / v,x,2.5 / v,z,3.5", 4),
@@ -116,6 +117,8 @@ def test_coded_factors_and_ids_stay_as_they_are(saved):
         ("sex,cm,y / m,170,60 / m,180,75 / f,160,50 / f,165,55", {"y": "y"}, 240),
         ("u,v / 1,2 / 2,2 / 1,3 / 2,3", {"layout": "wide"}, 16),
         ("u,v / 1.5,2 / 2.5,3 / 5,7 / 3,4", {"totals": True}, 21),
+        ("u,v / 1.5,2 / 2.5,3 / 5,7 / 3,4 / 1.8,2.6", {"totals": True}, 21),
+        ("sex,age,y / m,21,25 / m,23,22 / f,24,29 / f,22,27", {"y": "y"}, 103),
         ("a,y / low,1 / average,2 / high,4", {"totals": False}, 7),
         ("a,y / u,1 / u,3 / mean,2 / v,4 / v,6 / mean,5", {"totals": True}, 14),
         ("a,y / u,1 / U,2 / v,4 / u,5 / v,7 / v,9", {"case": "merge"}, 28),
