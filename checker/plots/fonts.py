@@ -6,11 +6,11 @@ from functools import cache, wraps
 from typing import Any
 
 import matplotlib as mpl
-from matplotlib.font_manager import FontProperties, fontManager, weight_dict
+from matplotlib.font_manager import FontProperties, fontManager, get_font, weight_dict
 from matplotlib.mathtext import MathTextParser
 
 FAMILY = "IPAexGothic"
-JAPANESE = re.compile("[\u3000-\u9fff\uf900-\ufaff\uff00-\uffef]")
+JAPANESE = re.compile("[\u3000-\u9fff\uf900-\ufaff\uff00-\uffef]+")
 
 
 def enable_japanese() -> None:
@@ -37,6 +37,18 @@ def _register() -> None:
         if JAPANESE.search(s):
             prop = FontProperties() if prop is None else prop.copy()
             prop.set_family(FAMILY)
+            s = _in_fonts_that_have_them(s, regular.fname)
         return parse(self, s, dpi, prop, **kw)
 
     MathTextParser.parse = parse_with_japanese  # type: ignore[method-assign]
+
+
+def _in_fonts_that_have_them(text: str, japanese_font: str) -> str:
+    """Give the Japanese inside formulas to the Japanese font, and what it lacks (₁) to theirs."""
+    has = get_font(japanese_font).get_char_index
+    parts = re.split(r"(?<!\\)\$", text)
+    parts[1::2] = [JAPANESE.sub(r"{\\mathdefault{\g<0>}}", part) for part in parts[1::2]]
+    parts[::2] = [
+        "".join(c if has(ord(c)) else rf"$\mathrm{{{c}}}$" for c in part) for part in parts[::2]
+    ]
+    return "$".join(parts)

@@ -40,8 +40,9 @@ def heatmap(
     """
     table = table_of(table, 1, 2)
     values = np.atleast_2d(table.values)
+    scale = _scale(values, limit)
     ax = style.canvas(ax, title, _size(table))
-    _grid(ax, values, _scale(values, limit), decimals)
+    _grid(ax, values, scale, decimals)
     _label(ax, table)
     return ax
 

@@ -151,6 +151,8 @@ def _choices(name: str, given: Any) -> Range | list[tuple[str, Any]]:
     options = []
     if isinstance(given, Mapping):
         options = [(str(label), value) for label, value in given.items()]
+    elif isinstance(given, tuple) and all(isinstance(x, Real) for x in given):
+        pass  # (0, 1, 0.1) is meant as a range, and must not become three options
     elif isinstance(given, Iterable) and not isinstance(given, str):
         options = [(str(value), value) for value in given]
     if not options:
