@@ -74,7 +74,7 @@ class Function(Kind):
 
     def agrees(self, result: Any, target: Any) -> bool:
         if isinstance(result, Failure) or isinstance(target, Failure):
-            return isinstance(result, Failure) and result == target
+            return type(result) is type(target) and result == target
         try:
             return self.returns.matches(self.returns.read(result, target), target)
         except (Blank, Malformed):
@@ -145,7 +145,8 @@ class RandomFunction(Function):
         if np.squeeze(result).shape != np.squeeze(target).shape or not np.isfinite(result).all():
             return False
         limit = math.sqrt(math.log(2 / FALSE_ALARM) / self.calls)
-        return all(gap <= limit for gap in map(_largest_gap, _columns(result), _columns(target)))
+        gaps = map(_largest_gap, _views(result, target), _views(target, target))
+        return all(gap <= limit for gap in gaps)
 
     def slips(self, given: list[Any], reference: Any) -> Iterator[Mistake]:
         return iter(())
@@ -160,10 +161,14 @@ class RandomFunction(Function):
         )
 
 
-def _columns(draws: np.ndarray) -> np.ndarray:
-    """Each component's draws, and their sum, which shows components that share their noise."""
-    flat = draws.reshape(len(draws), -1)
-    return np.sort(np.column_stack([flat, flat.sum(axis=1)]).T)
+def _views(draws: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """Sorted samples of each component, of their sum and of their distances from the centre.
+
+    The sum shows components that share their noise, and the distances a wrong spread.
+    """
+    flat = draws.reshape(len(draws), -1) - np.median(target, axis=0).ravel()
+    columns = np.column_stack([flat, flat.sum(axis=1)]).round(9)
+    return np.sort(np.hstack([columns, np.abs(columns)]).T)
 
 
 def _largest_gap(ours: np.ndarray, theirs: np.ndarray) -> float:

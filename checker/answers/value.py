@@ -5,7 +5,7 @@ a notebook and the same value sent out of a confined process get the same verdic
 """
 
 import math
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Sequence, Set, ValuesView
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -115,9 +115,9 @@ def _plain(value: Any, budget: Iterator[int], depth: int = 0) -> Any:
         if hasattr(value, part):
             inner = getattr(value, part)
             return _plain(list(inner) if part == "edges" else inner, budget, depth + 1)
-    if isinstance(value, Collection) and not isinstance(value, Mapping | bytes):
+    if isinstance(value, Set | Sequence | pd.Index | ValuesView) and not isinstance(value, bytes):
         items = [_plain(item, budget, depth + 1) for item in islice(value, 2 * MAX_VALUES)]
-        return sorted(items, key=str) if isinstance(value, set | frozenset) else items
+        return sorted(items, key=str) if isinstance(value, Set) else items
     raise _NotPlain
 
 

@@ -1,0 +1,67 @@
+import numpy as np
+import pytest
+
+from checker.answers import Assignment, Mistake, Number, Probability, Question
+
+INVERTED = Mistake("inverted", "Inverted", "")
+KEY = Assignment(
+    data=float,
+    questions=[
+        Question(
+            "ratio",
+            Number(2),
+            points=2,
+            reference=lambda x: x / 3,
+            mistakes={INVERTED: lambda x: 3 / x},
+            partial={INVERTED: 0.25},
+        ),
+        Question(
+            "log",
+            Number(3),
+            reference=lambda x: np.log(x / 3),
+            follows={"ratio": lambda x, ratio: np.log(ratio)},
+        ),
+        Question(
+            "share",
+            Probability(3),
+            reference=lambda x: np.log(x / 3) / 10,
+            follows={"log": lambda x, log: log / 10},
+        ),
+    ],
+)
+
+
+def points(student_id="7", **answers):
+    return [mark.points for mark in KEY.mark(student_id, answers)]
+
+
+def test_marks_follow_the_students_own_data():
+    right = {"ratio": 7 / 3, "log": 0.847, "share": 0.085}
+    assert points(**right) == [2, 1, 1]
+    assert points("20", ratio=7 / 3) == points() == [0, 0, 0]
+
+
+def test_partial_credit():
+    assert points(ratio=3 / 7, share=8.47) == [0.5, 0, 0.5]
+
+
+def test_follow_through_runs_down_a_chain_and_says_so():
+    marks = KEY.mark("7", {"ratio": 5, "log": np.log(5), "share": np.log(5) / 10})
+    assert [(m.points, m.followed_through) for m in marks] == [(0, False), (1, True), (1, True)]
+    assert "`ratio`" in marks[1].verdict.message
+
+
+def test_carrying_a_rightly_rounded_answer_is_simply_right():
+    assert not KEY.mark("0.1", {"log": np.log(0.03)})[1].points
+    mark = KEY.mark("0.1", {"ratio": 0.03, "log": np.log(0.03)})[1]
+    assert (mark.points, mark.followed_through) == (1, False)
+
+
+@pytest.mark.parametrize(("ratio", "log"), [(1, 0), (0, -np.inf), (-2, np.nan), ("5", np.log(5))])
+def test_a_degenerate_earlier_answer_earns_nothing(ratio, log):
+    assert points(ratio=ratio, log=log, share=0) == [0, 0, 0]
+
+
+def test_a_key_that_follows_a_later_question_is_refused():
+    with pytest.raises(ValueError, match="not before it"):
+        Assignment(float, KEY.questions[::-1])

@@ -1,0 +1,88 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from checker import check, drill, exercises, hint, models, progress, solution
+from checker.answers import Exercise, Number
+from checker.exercises.drills import TOPICS
+from checker.i18n import using_language
+from checker.study.record import record_path
+
+SHARE = "start.share_late"
+
+
+def test_progress_survives_a_restart_and_a_later_wrong_try():
+    script = f"from checker import check; check({SHARE!r}, 4 / 7); check('start.conclusion', 'a')"
+    subprocess.run([sys.executable, "-c", script], check=True)
+    check(SHARE, 0.1)
+    found = progress()
+    assert found.solved == 1
+    assert found.statuses["start.conclusion"] == "incorrect"
+
+
+def test_a_record_of_format_1_with_a_torn_last_line_opens():
+    record_path().write_text(
+        f'\n{{"format": 1, "exercise": "{SHARE}", "status": "correct"}}\n{{"format": 1, "exer'
+    )
+    check("start.conclusion", "b")
+    assert progress().solved == 2
+
+
+def test_a_record_that_cannot_be_written_does_not_stop_the_check(monkeypatch, tmp_path):
+    monkeypatch.setenv("WORKBOOK_HOME", str(tmp_path / "gone"))
+    verdict = check(SHARE, 4 / 7)
+    assert verdict.status == "correct" and "could not be saved" in repr(verdict)
+
+
+def test_a_students_text_stays_text():
+    html = check(SHARE, "<img src=x onerror=alert(1)>")._repr_html_()
+    assert "<img" not in html and "&lt;img" in html
+
+
+def test_hints_unfold_one_at_a_time():
+    first, second = exercises.find(SHARE).hints
+    assert first in repr(hint(SHARE, 1)) and second not in repr(hint(SHARE, 1))
+    assert second in repr(hint(SHARE))
+
+
+def test_the_solution_is_the_notebooks_own_code():
+    assert "share_late = table[1, 1] / table[1].sum()" in repr(solution(SHARE))
+    with using_language("ja"):
+        assert "解答例" in repr(solution(SHARE))
+
+
+def test_a_mistyped_id_gets_a_suggestion():
+    with pytest.raises(ValueError, match=f"Did you mean '{SHARE}'"):
+        check("start.share_lat", 1)
+
+
+def test_a_course_adds_exercises_but_cannot_replace_ours(monkeypatch):
+    monkeypatch.setattr(exercises, "_registered", {})
+    exercises.register(Exercise("ours.one", Number(), reference=1))
+    assert check("ours.one", 1) and progress().statuses["ours.one"] == "correct"
+    with pytest.raises(ValueError, match="already"):
+        exercises.register(Exercise(SHARE, Number(), reference=1))
+
+
+@pytest.mark.parametrize("topic", [topic for topic in TOPICS if topic != "posterior"])
+def test_a_drills_written_working_gives_the_accepted_answer(topic):
+    workings = set()
+    for seed in range(20):
+        problem = drill(topic, seed)
+        working = repr(problem.solution()).split(" = ")[0]
+        workings.add(working)
+        arithmetic = working.translate(str.maketrans("×·−", "**-")).replace(" log(", " * log(")
+        words = arithmetic.replace(")", " )").split("log ")
+        arithmetic = words[0] + "".join("log(" + w.replace(" ", ") ", 1) for w in words[1:])
+        value = eval(arithmetic, {"log": np.log})
+        assert problem.check(value) and not problem.check(value + 1)
+    assert len(workings) == 20
+
+
+def test_the_posterior_drill_accepts_the_sampler():
+    for seed in range(5):
+        problem = drill("posterior", seed)
+        post = models.two_factor_from_cells(problem.data, a="A", b="B", seed=seed)
+        assert problem.check(eval(repr(problem.solution()).split("`")[1], {"post": post}))

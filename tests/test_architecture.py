@@ -1,0 +1,69 @@
+"""Imports run one way, and a student's process stays light."""
+
+import ast
+import subprocess
+import sys
+
+import pytest
+
+from checker.paths import PACKAGE
+
+LAYERS = [
+    {"i18n", "paths"},
+    {"models"},
+    {"answers", "datasets", "plots"},
+    {"exercises"},
+    {"authoring", "grading", "study"},
+    {"cli"},
+]
+RANK = {name: rank for rank, layer in enumerate(LAYERS) for name in layer}
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def test_imports_run_one_way():
+    upward = []
+    for path in PACKAGE.rglob("*.py"):
+        own = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        used = {name.split(".")[1] for name in imports(path) if name.startswith("checker.")}
+        if not own.startswith("__"):
+            upward += [(path.name, other) for other in used - {own} if RANK[other] >= RANK[own]]
+    assert upward == []
+
+
+@pytest.mark.parametrize("core", ["effects", "gibbs", "ipf"])
+def test_the_cores_need_only_numpy(core):
+    used = {name.split(".")[0] for name in imports(PACKAGE / "models" / f"{core}.py")}
+    assert used - sys.stdlib_module_names == {"numpy"}
+
+
+def loaded_after(code):
+    script = f"import sys\n{code}\nprint(*sys.modules)"
+    return set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+
+
+def test_a_notebook_loads_nothing_heavy():
+    loaded = loaded_after("from checker import *; check('breakfast.g2', 1); progress()")
+    assert not loaded & {"nbgrader", "jupytext", "scipy.stats", "networkx", "ipywidgets"}
+
+
+def test_the_command_line_starts_without_numpy():
+    assert "numpy" not in loaded_after("import checker.cli")
+
+
+def test_the_students_side_needs_nothing_that_only_posix_has(tmp_path):
+    loaded = loaded_after(
+        "import os, subprocess, uuid\n"
+        "sys.modules.update(dict.fromkeys(['fcntl', 'grp', 'pty', 'pwd', 'resource', 'termios']))\n"
+        "del os.fork, os.getuid, os.geteuid\n"
+        "from checker import *; from checker.cli import main; import checker.study.lab\n"
+        f"assert main(['start', {str(tmp_path)!r}, '--no-lab']) == 0\n"
+        "assert check('breakfast.odds_ratio', 4)"
+    )
+    assert "checker.study.workspace" in loaded
