@@ -90,7 +90,15 @@ def _experiment(
 
     The errors are drawn once and only the means again, which is much quicker than new rows.
     """
-    rows = student_measurements(student_id, 0 * sizes, sd, sizes, y=y, purpose=f"{y} errors")
+    rows = student_measurements(
+        student_id,
+        0 * sizes,
+        sd,
+        sizes,
+        y=y,
+        purpose=f"{y} errors",
+        accept=lambda rows: 0.85 < rows[y].std() / sd < 1.15,
+    )
     errors = models.cell_summary(rows, y, *sizes.variables)
     unit = (errors.sse / errors.df) ** 0.5
     stream = student_stream(student_id, f"{y} means")
@@ -178,12 +186,12 @@ def _clear_sprouting(table: Table) -> bool:
     logs = np.log(_cross_ratio(by_soil))
     fitted_log = np.log(_cross_ratio(common.fitted[:, 0]))
     pooled_log = np.log(_cross_ratio(by_soil.sum(axis=2)))
-    drop = without.g2 - common.g2
+    rise = without.g2 - common.g2
     return (
         _apart([fitted_log, logs.mean(), pooled_log], 0.012)
         and _apart([abs(logs[0] - logs[1]) / 8, fitted_log / 4, 0], 0.02)
-        and _apart([drop, without.pearson - common.pearson, without.g2, common.g2], 0.03)
-        and drop > 1.5
+        and _apart([rise, without.pearson - common.pearson, without.g2, common.g2], 0.03)
+        and rise > 1.5
     )
 
 

@@ -1,5 +1,7 @@
 """The key of `loglinear`. The data are a table: A = photo, B = adoption, C = age."""
 
+from functools import lru_cache
+
 import numpy as np
 from scipy.special import chdtrc
 
@@ -47,16 +49,22 @@ LARGEST_AIC = Mistake(
     "The largest AIC",
     "AIC measures misfit plus complexity, so smaller is better.",
 )
-MISREAD_AB = Mistake(
-    "misread_ab",
-    "The link between photo and adoption misread",
-    "Look at whether A and B share a bracket in the model, and whether C is in it with them.",
+ASSOCIATION_MISREAD = Mistake(
+    "association_misread",
+    "Conditional independence misread",
+    "Two variables are independent given the third exactly when they share no bracket.",
 )
-MISREAD_AC = Mistake(
-    "misread_ac",
-    "Confounding misread",
-    "Summing over a variable distorts an odds ratio only if that variable is linked to both of "
-    "the others. Draw the model's graph.",
+CONFOUNDING_MISREAD = Mistake(
+    "confounding_misread",
+    "The third variable's part misread",
+    "Summing over a variable can distort an odds ratio only if it is linked to both of the "
+    "others. Draw the model's graph.",
+)
+THREE_WAY_ASSUMED = Mistake(
+    "three_way_assumed",
+    "A three-way term assumed",
+    "Observed odds ratios always differ a little. A model's differ only if all three variables "
+    "share a bracket.",
 )
 
 
@@ -80,15 +88,14 @@ def common_odds_ratio(table):
     return ODDS_RATIO["reference"](fitted(table, HOMOGENEOUS)[:, :, 0])
 
 
-def after_one_cycle(table):
-    cells = np.ones(table.shape)
-    for axis in (2, 1, 0):
-        cells *= table.sum(axis, keepdims=True) / cells.sum(axis, keepdims=True)
-    return ODDS_RATIO["reference"](cells[:, :, 0])
-
-
 def by_aic(table):
-    fits = (models.loglinear(table, model) for model in hierarchical_models(table.variables))
+    return ranked(tuple(table.flat))
+
+
+@lru_cache(maxsize=1)  # The last two questions and their mistakes all need it.
+def ranked(counts):
+    table = np.reshape(counts, (2, 2, -1))
+    fits = (models.loglinear(table, model) for model in hierarchical_models("ABC"))
     return [fit.model for fit in sorted(fits, key=lambda fit: fit.aic)]
 
 
@@ -100,15 +107,8 @@ def meaning(model):
     return "b" if model.contains("[AC][BC]") else "c"
 
 
-def if_wrong(option, mistake):
-    """Which mistake an option is depends on which one is right for this student."""
-
-    def rule(table):
-        right = meaning(by_aic(table)[0])
-        kind = MISREAD_AC if {option, right} == {"b", "c"} else MISREAD_AB
-        return option if option != right and kind is mistake else None
-
-    return rule
+def best_meaning(table):
+    return meaning(by_aic(table)[0])
 
 
 ODDS_RATIO = routes.odds_ratio()
@@ -213,7 +213,12 @@ KEY = Assignment(
             Choice("abcd"),
             points=2,
             section=GRAPHS,
-            reference=lambda t: meaning(by_aic(t)[0]),
+            reference=best_meaning,
+            mistakes={
+                ASSOCIATION_MISREAD: lambda t: "b" if best_meaning(t) == "a" else "a",
+                CONFOUNDING_MISREAD: lambda t: "b" if best_meaning(t) == "c" else "c",
+                THREE_WAY_ASSUMED: "d",
+            },
             follows={"best_model": lambda t, model: meaning(model)},
         ),
     ],

@@ -1,0 +1,266 @@
+"""The key of `two_factor`: A = fold, B = paper, and the distance flown in metres."""
+
+from functools import cache, cached_property
+
+import numpy as np
+from scipy.special import stdtr
+
+from checker import datasets, models
+from checker.answers import (
+    Assignment,
+    Cells,
+    Choice,
+    Estimate,
+    Mistake,
+    Number,
+    Question,
+    Sampled,
+    SampledProbability,
+)
+from checker.exercises import mistakes as m
+from checker.exercises import routes
+from checker.models.effects import effect
+
+TWO_FACTORS = "Chapter 1: Two factors"
+GIBBS = "Chapter 2: Gibbs sampling"
+INTERACTION = "Chapter 3: Interaction"
+MAIN_EFFECTS = "Chapter 4: Main effects"
+
+DRAWS = 20_000  # the least that a student is asked for
+KEY_DRAWS = 40_000
+FAVOURITE, RIVAL = (0, 1), (2, 0)  # a dart of thick paper, and a delta wing of thin paper
+
+TOTALS_FOR_MEANS = Mistake(
+    "totals_for_means",
+    "Totals for means",
+    "These are the cells' sums. Each cell has its own number of measurements to divide by.",
+)
+SPREAD_OF_ALL_ROWS = Mistake(
+    "spread_of_all_rows",
+    "The spread of all the measurements",
+    "This includes the differences between cells. σ_e is the spread within a cell.",
+)
+SAMPLE_SD_FOR_EAP = Mistake(
+    "sample_sd_for_eap",
+    "A sample SD for the EAP",
+    "This comes straight from the data. The EAP is the mean of the posterior draws.",
+)
+ERROR_LEFT_OUT = Mistake(
+    "error_left_out",
+    "The error variance left out",
+    "The share is of the whole variance of a measurement, and σ_e² is part of that.",
+)
+DELTA_FOR_ETA2 = Mistake(
+    "delta_for_eta2",
+    "δ for η²",
+    "This is a ratio of standard deviations. η² is a share of the total variance.",
+)
+INTERACTION_MISJUDGED = Mistake(
+    "interaction_misjudged",
+    "The interaction misjudged",
+    "Look at the probability of every (ab), in both directions, before you turn to the main "
+    "effects.",
+)
+MEANS_FOR_MEASUREMENTS = Mistake(
+    "means_for_measurements",
+    "Cell means for single measurements",
+    "This is the probability that the means differ by that much. Single measurements also "
+    "scatter round their means.",
+)
+
+
+@cache
+def variates(df):
+    """RandomState's stream is frozen, so marks do not move when NumPy is upgraded."""
+    source = np.random.RandomState(0)
+    return source.standard_normal((3, 2, KEY_DRAWS)), source.chisquare(df, KEY_DRAWS)
+
+
+class Flights:
+    """One student's data, and what several questions need from it."""
+
+    def __init__(self, student_id):
+        self.rows = datasets.paper_planes(student_id)
+        self.cells = models.cell_summary(self.rows, "metres", "fold", "paper")
+        self.means, self.n = self.cells.mean, self.cells.n.values
+        self.exact = models.ExactPosterior(self.cells)
+        self.parameters = self.exact.parameters()
+
+    @cached_property
+    def post(self):
+        """Independent draws, for the quantities that have no closed form."""
+        z, chi2 = variates(self.exact.df)
+        sigma = np.sqrt(self.cells.sse / chi2)
+        means = self.means.values[..., None] + sigma * z / np.sqrt(self.n)[..., None]
+        return models.TwoFactorPosterior(self.cells, np.moveaxis(means, -1, 0), sigma, 1, 0)
+
+    def weighted_mean(self, axis=None):
+        totals = self.n * self.means.values
+        return totals.sum(axis, keepdims=True) / self.n.sum(axis, keepdims=True)
+
+
+def split(f, term):
+    return models.decompose(f.means)[term]
+
+
+def sigma_estimate(f, value, scale=1):
+    # The sampler's successive σ are correlated by about 0.11, which widens the error by 12%.
+    return Estimate(value, 1.12 * scale * f.exact.sigma_e.sd)
+
+
+def mean_variance(f):
+    sigma = f.exact.sigma_e
+    return sigma_estimate(f, sigma.mean**2 + sigma.sd**2, 2 * sigma.mean)
+
+
+def share_of_sds(f):
+    post = f.post
+    return post.sigma_ab / (post.sigma_a + post.sigma_b + post.sigma_ab + post.sigma_e)
+
+
+def verdict(f):
+    def present(term):
+        effects = (x for name, x in f.parameters.items() if name.startswith(term + "["))
+        return any(not 0.05 <= x.probability() <= 0.95 for x in effects)
+
+    if present("ab"):
+        return "a"
+    return {(True, False): "b", (False, True): "c", (True, True): "d"}.get(
+        (present("a"), present("b")), "e"
+    )
+
+
+def favourite_leads(f):
+    means = f.post.cell_means
+    others = (cell for cell in np.ndindex(f.n.shape) if cell != FAVOURITE)
+    return [means[:, *FAVOURITE] > means[:, *cell] for cell in others]
+
+
+def wins_by(f, metres, throws=2):
+    """The EAP of Φ((d − c) / (√throws σ)), which is a tail of Student's t."""
+    variance = (throws + 1 / f.n[FAVOURITE] + 1 / f.n[RIVAL]) * f.cells.sse / f.exact.df
+    return stdtr(f.exact.df, (f.means[FAVOURITE] - f.means[RIVAL] - metres) / np.sqrt(variance))
+
+
+KEY = Assignment(
+    Flights,
+    [
+        Question(
+            "means",
+            Cells(3),
+            points=2,
+            section=TWO_FACTORS,
+            reference=lambda f: f.means,
+            mistakes={TOTALS_FOR_MEANS: lambda f: f.means * f.n},
+        ),
+        Question(
+            "fold_effects",
+            Cells(3),
+            points=2,
+            section=TWO_FACTORS,
+            reference=lambda f: split(f, "A"),
+            mistakes={
+                m.WEIGHTED_EFFECTS: lambda f: (f.weighted_mean(1) - f.weighted_mean()).ravel(),
+                m.LOWER_ORDER_LEFT_IN: lambda f: f.means.mean(axis=1),
+                m.DUMMY_CODING: lambda f: split(f, "A") - split(f, "A")[0],
+            },
+            partial={m.WEIGHTED_EFFECTS: 0.5},
+            follows={"means": lambda f, means: effect(means, (0,))},
+        ),
+        Question(
+            "interactions",
+            Cells(3),
+            points=3,
+            section=TWO_FACTORS,
+            reference=lambda f: split(f, "AB"),
+            mistakes={
+                m.WEIGHTED_EFFECTS: lambda f: (
+                    f.means - f.weighted_mean(1) - f.weighted_mean(0) + f.weighted_mean()
+                ),
+                m.LOWER_ORDER_LEFT_IN: lambda f: f.means - f.means.mean(),
+                m.DUMMY_CODING: lambda f: f.means - f.means[:, :1] - f.means[0] + f.means[0, 0],
+            },
+            partial={m.WEIGHTED_EFFECTS: 0.5},
+            follows={
+                "means": lambda f, means: effect(means, (0, 1)),
+                "means fold_effects": lambda f, means, a: means - means.mean(0) - a.reshape(3, 1),
+            },
+        ),
+        Question(
+            "interaction_sd",
+            Number(3),
+            points=2,
+            section=INTERACTION,
+            reference=lambda f: split(f, "AB").std(),
+            mistakes={
+                m.VARIANCE_FOR_SD: lambda f: split(f, "AB").var(),
+                m.DIVISOR_N_MINUS_1: lambda f: split(f, "AB").std(ddof=1),
+            },
+            partial={m.VARIANCE_FOR_SD: 0.5, m.DIVISOR_N_MINUS_1: 0.5},
+            follows={"interactions": lambda f, ab: np.sqrt(np.mean(ab**2))},
+        ),
+        Question(
+            "sigma_eap",
+            Sampled(3, draws=DRAWS),
+            section=GIBBS,
+            reference=lambda f: sigma_estimate(f, f.exact.sigma_e.mean),
+            mistakes={
+                m.VARIANCE_FOR_SD: mean_variance,
+                SAMPLE_SD_FOR_EAP: lambda f: Estimate(np.sqrt(f.cells.sse / f.n.sum()), 0),
+                SPREAD_OF_ALL_ROWS: lambda f: Estimate(f.rows["metres"].std(), 0),
+            },
+            partial={m.VARIANCE_FOR_SD: 0.5},
+        ),
+        Question(
+            "p_effect",
+            SampledProbability(3, draws=DRAWS),
+            points=2,
+            section=INTERACTION,
+            reference=lambda f: f.parameters["ab[3,2]"].probability(0.2),
+            mistakes={m.THRESHOLD_IGNORED: lambda f: f.parameters["ab[3,2]"].probability(0)},
+            partial={m.THRESHOLD_IGNORED: 0.5},
+        ),
+        Question(
+            "eta2_ab",
+            Sampled(3, draws=DRAWS),
+            points=2,
+            section=INTERACTION,
+            reference=lambda f: Estimate.mean(f.post.eta2["ab"]),
+            mistakes={
+                DELTA_FOR_ETA2: lambda f: Estimate.mean(f.post.delta["ab"]),
+                ERROR_LEFT_OUT: lambda f: Estimate.mean(f.post.eta2["ab"] / f.post.eta2["t"]),
+                m.SD_FOR_VARIANCE: lambda f: Estimate.mean(share_of_sds(f)),
+            },
+            partial={ERROR_LEFT_OUT: 0.5, m.SD_FOR_VARIANCE: 0.5},
+        ),
+        Question(
+            "finding",
+            Choice("abcde"),
+            points=2,
+            section=MAIN_EFFECTS,
+            reference=verdict,
+            mistakes={INTERACTION_MISJUDGED: lambda f: "d" if verdict(f) == "a" else "a"},
+        ),
+        Question(
+            "p_best",
+            SampledProbability(3, draws=DRAWS),
+            points=2,
+            section=MAIN_EFFECTS,
+            **routes.via(favourite_leads, routes.conjunction()),
+        ),
+        Question(
+            "p_final",
+            # As wide as a share of draws needs, for those who simulate the two throws.
+            SampledProbability(3, draws=DRAWS),
+            points=2,
+            section=INTERACTION,
+            reference=lambda f: wins_by(f, 3),
+            mistakes={
+                m.THRESHOLD_IGNORED: lambda f: wins_by(f, 0),
+                m.MISSING_SQRT2: lambda f: wins_by(f, 3, throws=1),
+                MEANS_FOR_MEASUREMENTS: lambda f: wins_by(f, 3, throws=0),
+            },
+            partial={m.THRESHOLD_IGNORED: 0.5, m.MISSING_SQRT2: 0.5},
+        ),
+    ],
+)
