@@ -77,7 +77,7 @@ def folder_entries(folder: Path, above: tuple[str, ...] = ()) -> Iterator[Entry]
     try:
         paths = sorted(folder.iterdir())
     except OSError:
-        yield Entry(above or (folder.name,), 0, partial(folder.open, "rb"), "damaged")
+        yield Entry(above or (folder.name,), 0, lambda: folder.open("rb"), "damaged")
         return
     for path in paths:
         if not _is_clutter(path.name):
@@ -96,7 +96,7 @@ def path_entries(path: Path, above: tuple[str, ...]) -> Iterator[Entry]:
 def _disk_entry(path: Path, parts: tuple[str, ...]) -> Entry:
     about = path.lstat()
     fault = "" if stat.S_ISREG(about.st_mode) else "link"
-    return Entry(parts, about.st_size, partial(path.open, "rb"), fault, path)
+    return Entry(parts, about.st_size, lambda: path.open("rb"), fault, path)
 
 
 @contextmanager

@@ -188,7 +188,8 @@ def _members(
     logins = columns(LOGIN_HEADINGS)
     names = columns(NAME_HEADINGS)[:1] or sorted(columns(NAME_PARTS))
     if system == "moodle":
-        names = names or [first + 1]
+        is_blind = headings[first + 1] in ("status", "ステータス")
+        names = names or ([] if is_blind else [first + 1])
     elif not system:
         ids = ids or logins
     for number, row in enumerate(rows[header + 1 :], header + 1):

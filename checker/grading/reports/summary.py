@@ -80,7 +80,7 @@ def summarise_questions(results: Sequence[Result]) -> list[QuestionSummary]:
 def sections_to_revisit(
     summaries: Sequence[QuestionSummary],
 ) -> list[tuple[str, float, list[QuestionSummary]]]:
-    """Each section in which points were lost, with the share lost and its questions; worst first."""
+    """Each section where points were lost, the share lost and its questions; worst first."""
     by_section = defaultdict(list)
     for summary in summaries:
         if summary.available and not summary.question.by_hand:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 
 from checker.datasets.sheets import read_sheet
@@ -60,7 +61,7 @@ def _moodle_column(rows: list[list[str]], roster: Roster, file: str) -> tuple[in
     columns = [{rows[m.row][c].strip() for m in roster.members} for c in range(len(rows[0]))]
     candidates = [
         (squeezed(rows[roster.header][c + 1]) in MOODLE_MAXIMUM, not top.isdigit(), -c, top)
-        for c, (grades, (top, *others)) in enumerate(zip(columns, columns[1:], strict=False))
+        for c, (grades, (top, *others)) in enumerate(pairwise(columns))
         if AMOUNT.fullmatch(top) and not others and all(map(AMOUNT.fullmatch, grades - {"", "-"}))
     ]
     if not candidates:
@@ -101,7 +102,7 @@ def fill(sheet: Worksheet, lines: Sequence[Line]) -> Filled:
         rows[roster.members[0].row - 1][sheet.column] = number(ours)
     maximum = maximum or ours
     count, left_out = 0, []
-    for line, member in _matched(lines, roster):
+    for line, member in _matched(lines, sheet):
         if line.result.score is None:
             continue
         if member is None:
@@ -119,8 +120,9 @@ def fill(sheet: Worksheet, lines: Sequence[Line]) -> Filled:
     return Filled(f"{roster.system}.csv", content, count, maximum, left_out)
 
 
-def _matched(lines: Sequence[Line], roster: Roster) -> list[tuple[Line, Member | None]]:
+def _matched(lines: Sequence[Line], sheet: Worksheet) -> list[tuple[Line, Member | None]]:
     """Work from this LMS goes by the LMS's own number; other work by student number or name."""
+    roster = sheet.roster
     handed_in = [line for line in lines if line.result.submitted]
     known = [
         line.result
@@ -137,16 +139,17 @@ def _matched(lines: Sequence[Line], roster: Roster) -> list[tuple[Line, Member |
     pairs = []
     for line in handed_in:
         member, lms = identities[line.result.student_id].member, line.result.lms
-        if member and lms.get("system") == roster.system and not _is_sender(line, member, roster):
+        if member and lms.get("system") == roster.system and not _is_sender(line, member, sheet):
             member = None
         pairs.append((line, member))
     return pairs
 
 
-def _is_sender(line: Line, member: Member, roster: Roster) -> bool:
+def _is_sender(line: Line, member: Member, sheet: Worksheet) -> bool:
     if member.user != line.result.lms["user"]:
         return False
     # Moodle names a group's folder with the group's number, which a participant may also have.
     shown = squeezed(line.result.name)
-    is_blind = not member.name or squeezed(member.name).removesuffix(member.user) == shown
-    return roster.system != "moodle" or is_blind or any(w in shown for w in words(member.name))
+    is_blind = shown + member.user in map(squeezed, sheet.rows[member.row])
+    is_named = any(word in shown for word in words(member.name))
+    return sheet.roster.system != "moodle" or is_blind or is_named
