@@ -6,7 +6,8 @@ import numpy as np
 
 from checker.i18n import tr
 from checker.models import ipf
-from checker.models.counts import as_counts, require_positive
+from checker.models.counts import as_counts
+from checker.models.draws import whole_number
 from checker.models.hierarchy import Model
 from checker.models.notation import format_term
 from checker.models.table import Table
@@ -44,7 +45,7 @@ class IPFStep(NamedTuple):
 
 def ipf_steps(table: Any, model: Any, cycles: int = 5) -> list[IPFStep]:
     """Every step of the first `cycles` cycles of IPF from a table of ones; cycles count from 1."""
-    require_positive("cycles", cycles)
+    cycles = whole_number("cycles", cycles, 1)
     observed = as_counts(table)
     generators = Model(model, observed.variables).generators
     targets = {term: ipf.margin(observed.values, term) for term in generators}

@@ -136,8 +136,3 @@ def aligned(table: Table, guide: Table) -> Table:
         return table
     order = [[own[name].index(level) for level in levels] for name, levels in wanted.items()]
     return guide.like(table.margin(*guide.variables).values[np.ix_(*order)])
-
-
-def require_positive(name: str, number: object) -> None:
-    if not isinstance(number, int | np.integer) or number < 1:
-        raise ValueError(tr("{name} must be a whole number, 1 or more.", name=name))

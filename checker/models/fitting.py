@@ -11,7 +11,8 @@ import pandas as pd
 
 from checker.i18n import tr
 from checker.models import goodness, ipf
-from checker.models.counts import aligned, as_counts, reject_cells, require_positive, whole_counts
+from checker.models.counts import aligned, as_counts, reject_cells, whole_counts
+from checker.models.draws import whole_number
 from checker.models.estimation import estimate
 from checker.models.existence import estimable
 from checker.models.hierarchy import Model
@@ -36,7 +37,7 @@ def loglinear(
     shape, or a list such as `[{"class": "crew", "age": "child"}]`. IPF stops when every margin is
     within the fraction `tolerance` of the observed one; running out of cycles is an error.
     """
-    require_positive("max_cycles", max_cycles)
+    max_cycles = whole_number("max_cycles", max_cycles, 1)
     if not 0 < tolerance < 1:
         raise ValueError(tr("{name} must lie between 0 and 1.", name="tolerance"))
     given = as_counts(table)
@@ -192,7 +193,7 @@ class LogLinearFit(Report):
 
     def bootstrap(self, n: int = 10_000, seed: Any = None) -> Bootstrap:
         """A p-value for G² from `n` tables drawn from the fit, in place of the χ² approximation."""
-        require_positive("n", n)
+        n = whole_number("n", n, 1)
         total = int(whole_counts(self.observed).sum())
         rng = np.random.default_rng(seed)
         return Bootstrap(
