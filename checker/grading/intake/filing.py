@@ -109,7 +109,8 @@ class _Office:
     def _is_ours(self, entry: Entry, template: Template) -> bool:
         """A notebook tells by its content; another file is ours unless something says otherwise."""
         if notebooks := [document for document in documents([entry]) if document.content]:
-            return any(map(template.fits, notebooks))
+            is_download = len({each.typed_id for each in notebooks} - {""}) > 1
+            return any(map(template.fits, notebooks)) and not (is_download and not entry.parts[1:])
         if self.assignment in entry.name:
             return True
         return not any(
@@ -148,7 +149,11 @@ class _Office:
         for student_id in sorted(self._filed()):
             receipt = self.store.receipts.get(student_id, Receipt(""))
             folder = self.course.submitted(student_id, self.assignment)
-            faults = [fault_text(why, file) for file, why in receipt.faults.items()]
+            faults = [
+                fault_text(why, file)
+                for file, why in receipt.faults.items()
+                if file not in (entry.name for entry in folder_entries(folder))  # added by hand
+            ]
             flags = (*faults[:3], *self.flags.get(student_id, ()))
             found.append(Submission(student_id, folder, receipt.name, receipt.lms, flags))
         return found

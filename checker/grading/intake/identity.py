@@ -153,7 +153,10 @@ def _flags(claim: _Claim, typists: list[str], roster: Roster) -> list[str]:
     flags = [claim.doubt] if claim.doubt else []
     if not claim.typed and claim.result.questions:
         flags.append(tr("No student ID was typed."))
-    if claim.typed and claim.number and claim.typed != canonical_id(claim.number):
+    # In an LMS's own list, the student number may stand in the column of logins.
+    logins = claim.member.logins if claim.member and roster.system else ()
+    theirs = map(canonical_id, (claim.number, *logins))
+    if claim.typed and claim.number and claim.typed not in theirs:
         typed, number = _shown(claim), claim.number
         if claim.member:
             flag = tr("The typed ID {typed} is not the roster's, {id}.", typed=typed, id=number)
@@ -172,9 +175,8 @@ def _flags(claim: _Claim, typists: list[str], roster: Roster) -> list[str]:
 
 
 def _not_on_roster(student_id: str, roster: Roster) -> str:
-    if student_id.isdigit() and (short := student_id.lstrip("0")) in roster.by_id.keys() - {
-        student_id
-    }:
+    short = student_id.lstrip("0")
+    if short != student_id and short in roster.by_id:
         return tr(
             "{id} is not on the roster, but {short} is. Did Excel drop the leading zeros?",
             id=student_id,

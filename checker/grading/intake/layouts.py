@@ -3,10 +3,9 @@
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cache
 
 from checker.datasets import canonical_id
 from checker.grading.intake.entries import CHECKPOINTS, Entry, Unreadable
@@ -22,7 +21,7 @@ CANVAS = re.compile(
 MANABA = re.compile(r"(?P<label>[^@]*)@(?P<user>[^@]+)@(?P<file>.+)")
 MANABA_FOLDER = re.compile(r"(?P<label>[^@]*)@(?P<user>[^@.]+)")  # a dot means an e-mail address
 ENDINGS = re.compile(r"(\.[A-Za-z]\w{0,4})?(?<!\.ipynb)$|\.ipynb(\.\w+)*$", re.IGNORECASE)
-COPY_MARK = re.compile(r"(?i)(\s*\(\d\d?\)|[\s_-]+copy\s?\d*|[\s-]*の?コピー\s?\d*|-checkpoint)+$")
+COPY_MARK = re.compile(r"(?i)(\s*\(\d\d?\)|([\s_-]+copy|[\s-]*の?コピー)(\s?\d\d?)?|-checkpoint)+$")
 INSTRUCTORS_OWN = re.compile(r"(?i).*\.(csv|tsv|xlsx?)|readme(\.\w+)?|\..*")
 
 
@@ -135,14 +134,12 @@ def _loose_parcels(files: list[Entry], assignment: str) -> list[Parcel]:
         by_label[canonical_id(_label(entry.parts[0], assignment))].append(entry)
     parcels: dict[str, Parcel] = {}
     for label, copies in by_label.items():
-        typed: Callable[[Entry], str] = cache(lambda entry: min(_typed_ids([entry]), default=""))
-        one_sender = label and (len(copies) == 1 or len(set(map(typed, copies)) - {""}) < 2)
+        one_sender = label and (len(copies) == 1 or len(_typed_ids(copies)) < 2)
         for entry in copies:
             key = f"file:{label}"
             if not one_sender:
                 # Under a name that says nothing, two who type one ID must still stay apart.
-                key += f":{typed(entry)}:{canonical_id(entry.parts[0])}"
-                key += "" if typed(entry) else f":{_fingerprint(entry)}"
+                key += f":{entry.name}:{_fingerprint(entry)}"
             lms = {"system": "file", "label": _label(entry.parts[0], assignment)}
             parcels.setdefault(key, Parcel(key, lms)).files.append(entry)
     return list(parcels.values())

@@ -14,6 +14,7 @@ from checker.i18n import tr
 # Headings as `squeezed` leaves them, the likeliest first.
 ID_HEADINGS = (
     *("studentid", "studentnumber", "studentno", "学籍番号", "学生番号", "学生証番号", "学生id"),
+    *("学籍no", "学生no", "学籍コード", "学生コード", "sid"),
     *("idnumber", "idナンバー", "sisuserid", "matriculationnumber", "matrikelnummer", "id"),
 )
 LOGIN_HEADINGS = (
@@ -150,8 +151,8 @@ def parse_roster(cells: list[list[str]], file: str) -> Roster:
 
 
 def _plain(cell: str) -> str:
-    """Without the marks that people add to keep a leading zero: ="007" and '007."""
-    return re.sub(r"""^="(.*)"$|^'(\d.*)""", lambda found: found[1] or found[2] or "", cell.strip())
+    """Without the marks that keep a leading zero (="007", '007), or the end of 12.0."""
+    return re.sub(r"""^="(.*)"$|^'(\d.*)|^(\d+)\.0$""", r"\1\2\3", cell.strip())
 
 
 def _find_header(rows: list[list[str]], file: str) -> tuple[int, str]:
@@ -169,7 +170,7 @@ def _find_header(rows: list[list[str]], file: str) -> tuple[int, str]:
             return number, "moodle"
         if headings & {*ID_HEADINGS, *LOGIN_HEADINGS}:
             return number, ""
-    if all(re.fullmatch(r"[\w.-]*\d[\w.-]*", row[0]) for _, row in filled):
+    if filled and all(re.fullmatch(r"[\w.-]*\d[\w.-]*", row[0]) for _, row in filled):
         return -1, ""
     raise ValueError(
         tr('{file} has no column of student IDs. Head it "student_id" or "学籍番号".', file=file)
@@ -193,7 +194,7 @@ def _members(
     elif not system:
         ids = ids or logins
     for number, row in enumerate(rows[header + 1 :], header + 1):
-        student_id = re.sub(r"^(\d+)\.0$", r"\1", row[ids[0]]) if ids else ""
+        student_id = row[ids[0]] if ids else ""
         name = " ".join(row[column] for column in names).strip()
         user = ""
         if system == "moodle" and (participant := PARTICIPANT.fullmatch(row[first])):
@@ -210,6 +211,8 @@ def _members(
 def _is_remark(student_id: str, name: str) -> bool:
     """A total, a note under the table, or the headings again."""
     text = student_id or name
-    if squeezed(text) in (*ID_HEADINGS, "total", "合計", "計") or text.startswith(("#", "※", "*")):
+    if squeezed(text) in (*ID_HEADINGS, "", "total", "合計", "計") or text.startswith(
+        ("#", "※", "*")
+    ):
         return True
     return not name and bool(re.search(r"[\s:：。]", student_id))

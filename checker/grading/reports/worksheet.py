@@ -15,7 +15,7 @@ from checker.i18n import tr
 
 AMOUNT = re.compile(r"\d+([.,]\d+)?")
 MOODLE_MAXIMUM = ("maximumgrade", "最大評点")
-CANVAS_ASSIGNMENT = re.compile(r"(.*) \(\d+\)", re.DOTALL)
+CANVAS_ASSIGNMENT = re.compile(r"(.*)[(（]\d+[)）]", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def read_worksheet(path: Path, assignment: str) -> Worksheet:
     cells, delimiter = read_sheet(path)
     roster = parse_roster(cells, path.name)
     width = max(map(len, cells))
-    rows = [row + [""] * (width - len(row)) for row in cells]
+    rows = [row + [""] * (width - len(row)) if "".join(row).strip() else [] for row in cells]
     if roster.system == "moodle":
         column, maximum = _moodle_column(rows, roster, path.name)
     elif roster.system == "canvas":
@@ -58,9 +58,10 @@ def read_worksheet(path: Path, assignment: str) -> Worksheet:
 
 def _moodle_column(rows: list[list[str]], roster: Roster, file: str) -> tuple[int, str]:
     """In every language, the grade stands just before the maximum, which is the same for all."""
-    columns = [{rows[m.row][c].strip() for m in roster.members} for c in range(len(rows[0]))]
+    headings = rows[roster.header]
+    columns = [{rows[m.row][c].strip() for m in roster.members} for c in range(len(headings))]
     candidates = [
-        (squeezed(rows[roster.header][c + 1]) in MOODLE_MAXIMUM, not top.isdigit(), -c, top)
+        (squeezed(headings[c + 1]) in MOODLE_MAXIMUM, not top.isdigit(), -c, top)
         for c, (grades, (top, *others)) in enumerate(pairwise(columns))
         if AMOUNT.fullmatch(top) and not others and all(map(AMOUNT.fullmatch, grades - {"", "-"}))
     ]
@@ -75,12 +76,12 @@ def _moodle_column(rows: list[list[str]], roster: Roster, file: str) -> tuple[in
 def _canvas_column(rows: list[list[str]], roster: Roster, assignment: str) -> tuple[int, str]:
     """The assignment's own column, or else a new one: another's marks are never written over."""
     headings = rows[roster.header]
-    above = [row for row in rows[roster.header + 1 : roster.members[0].row] if any(row)]
-    points = above[-1] if above else [""] * len(headings)  # the row "Points Possible"
+    points = _points_possible(rows, roster)
     found = (CANVAS_ASSIGNMENT.fullmatch(heading.strip()) for heading in headings)
     titles = {column: squeezed(title[1]) for column, title in enumerate(found) if title}
     empty = [c for c in titles if not any(AMOUNT.match(rows[m.row][c]) for m in roster.members)]
     for columns in (
+        [c for c, heading in enumerate(headings) if heading == assignment],  # added by us before
         [c for c, title in titles.items() if title == squeezed(assignment)],
         [c for c in empty if squeezed(assignment) in titles[c]],
         empty if len(titles) == 1 else [],
@@ -88,9 +89,15 @@ def _canvas_column(rows: list[list[str]], roster: Roster, assignment: str) -> tu
         if len(columns) == 1:
             return columns[0], points[columns[0]].strip()
     column = max(titles, default=len(headings) - 1) + 1
-    for row in rows:
+    for row in filter(None, rows):
         row.insert(column, assignment if row is headings else "")
     return column, ""
+
+
+def _points_possible(rows: list[list[str]], roster: Roster) -> list[str]:
+    """Canvas's last row before the students, or a blank one if it was deleted."""
+    above = filter(None, reversed(rows[roster.header + 1 : roster.members[0].row]))
+    return next(above, [""] * len(rows[roster.header]))
 
 
 def fill(sheet: Worksheet, lines: Sequence[Line]) -> Filled:
@@ -98,8 +105,8 @@ def fill(sheet: Worksheet, lines: Sequence[Line]) -> Filled:
     rows, roster = [list(row) for row in sheet.rows], sheet.roster
     ours = max((line.result.max_score for line in lines), default=0)
     maximum = float(sheet.maximum.replace(",", ".")) if AMOUNT.fullmatch(sheet.maximum) else 0
-    if not sheet.maximum and roster.members[0].row > roster.header + 1:
-        rows[roster.members[0].row - 1][sheet.column] = number(ours)
+    if not sheet.maximum:
+        _points_possible(rows, roster)[sheet.column] = number(ours)
     maximum = maximum or ours
     count, left_out = 0, []
     for line, member in _matched(lines, sheet):
@@ -116,7 +123,7 @@ def fill(sheet: Worksheet, lines: Sequence[Line]) -> Filled:
             text = number(round(mark, 2))
             row[sheet.column] = text.replace(".", ",") if "," in sheet.maximum else text
             count += 1
-    content = csv_bytes([row for row in rows[roster.header :] if any(row)], sheet.delimiter)
+    content = csv_bytes(filter(None, rows[roster.header :]), sheet.delimiter)
     return Filled(f"{roster.system}.csv", content, count, maximum, left_out)
 
 

@@ -155,6 +155,19 @@ def test_loose_files_of_one_name_are_not_merged(course, stem):
     assert sorted(latest.values()) == ["s01", "s02", "s03", "s04"]
 
 
+def test_typing_an_id_into_a_nameless_file_replaces_nobodys_work(course):
+    take(course, {f"{NAME}.ipynb": A})
+    assert (
+        list(typed_ids(take(course, {f"{NAME}.ipynb": attempt("s01", 2)})).values()) == ["s01"] * 2
+    )
+
+
+def test_a_download_kept_in_submitted_is_not_a_student(course):
+    (course.root / "submitted").mkdir()
+    download = write_zip(course.root / "submitted" / "all.zip", {"s01.ipynb": A, "s02.ipynb": B})
+    assert typed_ids(collect(course, NAME, download)) == {"s01": "s01", "s02": "s02"}
+
+
 def test_loose_copies_of_one_student_go_together(course):
     found = take(course, {"s01.ipynb": blank(), "s01 (1).ipynb": A, "s02.pdf": "%PDF"})
     assert typed_ids(found) == {"s01": "s01", "s02": None}
@@ -253,6 +266,8 @@ def test_a_bad_entry_costs_only_its_own_student(course, tmp_path, size, flag):
     assert typed_ids(found) == {"s01": "s01", "s02": None}
     assert not good.flags and flag in bad.flags[0]
     assert collect(course, NAME) == found
+    write_files(bad.folder, {"a.ipynb": B})
+    assert not collect(course, NAME)[1].flags
 
 
 def test_a_link_in_a_zip_is_not_made(course):

@@ -103,6 +103,11 @@ def test_names_count_as_numbers_where_the_class_shows_that_they_are(make):
     assert wrong == ("s03", 'The typed ID "s30" is not the sender\'s, s03.')
 
 
+def test_canvas_may_keep_the_student_number_as_the_login(tmp_path):
+    roster = roster_of(tmp_path, "Student,ID,SIS User ID,SIS Login ID\nKen Sato,11,p77,s01\n")
+    assert named([from_lms("canvas", 11, "kenny", "s01")], roster) == [("p77", "")]
+
+
 def test_manaba_in_either_order():
     assert named([manaba("s01", "u1", "s01"), manaba("s02", "u2", "x")])[1][0] == "s02"
     swapped = named([manaba("u1", "s01", "s01"), manaba("u2", "s02", "x")])

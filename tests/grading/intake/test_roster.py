@@ -48,6 +48,7 @@ def test_xlsx_keeps_the_zeros_that_excel_shows(tmp_path):
     [
         ("name,year\nKen Sato,2\n", "no column of student IDs"),
         ("id,name\n", "no students"),
+        ("", "no column"),
         ("id,name\ns01,Ken\n,Yui\n", "row 3: the student ID is empty"),
         ("id,name\ns01,Ken\nS01,Yui\n", "rows 2 and 3"),
         ("id,name\n2.027E+11,Ken\n", "row 2: Excel has rounded"),

@@ -159,6 +159,7 @@ def test_another_canvas_assignment_is_never_written_over(course):
 
 def test_canvas_with_semicolons_and_decimal_commas(course):
     text = CANVAS.format(title=NAME).replace(",", ";").replace("20.00", "5,00")
+    text = text.replace("only)\n", "only)\n  \n")
     assert filled(course, text, CANVAS_CLASS, "canvas.csv", ";")[3][6] == "3,5"
 
 
