@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.cm import ScalarMappable
 from matplotlib.collections import PolyCollection
-from matplotlib.colors import BoundaryNorm, ListedColormap
+from matplotlib.patches import Patch
+from matplotlib.text import Text
+from matplotlib.transforms import Bbox
 
 from checker.i18n import tr
 from checker.models import LogLinearFit, Table, loglinear
@@ -18,9 +19,14 @@ from checker.plots.labels import decimals_for, number, plain, points, variable
 
 MAX_TILES = 2500
 GAPS = (0.035, 0.035, 0.01, 0.01)
-SHADES = ListedColormap([style.ORANGE, "#f2bf98", "#ececec", "#a3cbe5", style.BLUE])
-STEPS = BoundaryNorm([-6, -4, -2, 2, 4, 6], SHADES.N, clip=True)
-SIDES = ("left", "top", "right", "bottom")
+SHADES = {
+    "< −4": style.ORANGE,
+    "< −2": "#f2bf98",
+    "±2": "#ececec",
+    "> 2": "#a3cbe5",
+    "> 4": style.BLUE,
+}
+EDGE: dict[str, Any] = {"edgecolor": "#555555", "linewidth": 0.7}
 
 
 def mosaic(
@@ -51,17 +57,17 @@ def mosaic(
 
     ax = style.canvas(ax, title, (6.4, 4.4) if table.size <= 12 else (8.4, 6))
     start, size = tiles(counts)
-    shades = ScalarMappable(STEPS, SHADES)
-    _draw(ax, start.reshape(-1, 2), size.reshape(-1, 2), counts.ravel(), misfit, shades)
+    _draw(ax, start.reshape(-1, 2), size.reshape(-1, 2), counts.ravel(), misfit)
     ax.set(xlim=(-0.01, 1.01), ylim=(1.01, -0.01), xticks=[], yticks=[])
     ax.spines[:].set_visible(False)
-    for axis in range(table.ndim):
-        _label(ax, table, axis, start, size)
-    key = ax.figure.colorbar(shades, ax=ax, ticks=[-4, -2, 2, 4], shrink=0.6, aspect=14, pad=0.03)
-    key.set_label(tr("residual (dashed if negative)"), size=style.SMALL)
-    key.ax.minorticks_off()
-    key.ax.tick_params(labelsize=style.SMALL, length=0)
-    key.ax.spines[:].set_visible(False)
+    ax.xaxis.tick_top()
+    ax.xaxis.set_label_position("top")
+    names = [name for axis in range(table.ndim) for name in _label(ax, table, axis, start, size)]
+    key = [
+        (Patch(facecolor=fill, linestyle="--" if "−" in label else "-", **EDGE), label)
+        for label, fill in reversed(SHADES.items())
+    ]
+    style.legend(ax, key, tr("residual"), clear_of=names)
     return ax
 
 
@@ -92,15 +98,11 @@ def _draw(
     size: np.ndarray,
     counts: np.ndarray,
     misfit: np.ndarray,
-    shades: ScalarMappable,
 ) -> None:
     corners = start[:, None] + size[:, None] * np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
-    fills, dashes = shades.to_rgba(misfit), ["--" if r < -1e-6 else "-" for r in misfit]
-    ax.add_collection(
-        PolyCollection(
-            list(corners), facecolors=fills, edgecolors="#555555", linestyles=dashes, linewidths=0.7
-        )
-    )
+    fills = np.array(list(SHADES.values()))[np.digitize(misfit, [-4, -2, 2, 4])]
+    dashes = ["--" if r < -1e-6 else "-" for r in misfit]
+    ax.add_collection(PolyCollection(list(corners), facecolors=fills, linestyles=dashes, **EDGE))
     centres, empty = start + size / 2, counts == 0
     ax.plot(*centres[empty].T, "o", color=style.GREY, markerfacecolor="white", markersize=3.5)
     inks = np.where(abs(misfit) >= 4, "white", style.INK)
@@ -113,9 +115,9 @@ def _draw(
             ax.text(x, y, text, size=font, color=ink, **look)
 
 
-def _label(ax: Axes, table: Table, axis: int, start: np.ndarray, size: np.ndarray) -> None:
-    """Name a variable's levels on its own side, beside the tiles that touch that side."""
-    along, side = 1 - axis % 2, SIDES[axis]
+def _label(ax: Axes, table: Table, axis: int, start: np.ndarray, size: np.ndarray) -> list[Text]:
+    """Name the levels beside the tiles at the left, top, right or bottom. Returns loose texts."""
+    along = 1 - axis % 2
     edge = 0 if axis < 2 else -1
     touching = tuple(slice(None) if i % 2 == axis % 2 else edge for i in range(table.ndim))
     low, high = (each[touching][..., along] for each in (start, start + size))
@@ -131,15 +133,35 @@ def _label(ax: Axes, table: Table, axis: int, start: np.ndarray, size: np.ndarra
     shrink = min(1, length / needs.sum())
     at = _apart((low.min(axis=1) + high.max(axis=1)) / 2, needs * shrink / length)
 
-    holder: Any = ax
-    if side in ("top", "right"):
-        holder = ax.secondary_xaxis("top") if side == "top" else ax.secondary_yaxis("right")
-        holder.spines[:].set_visible(False)
-    ticks = holder.yaxis if along else holder.xaxis
-    ticks.set_ticks(at, labels)
-    ticks.set_tick_params(length=0, labelsize=style.SMALL * shrink, labelrotation=90 * upright)
     name, letter = table.variables[axis], format_term((axis,), table.variables)
-    ticks.set_label_text(variable(name) if name == letter else f"{letter}: {variable(name)}")
+    heading = variable(name) if name == letter else f"{letter}: {variable(name)}"
+    font, angle = style.SMALL * shrink, 90 * upright
+    if axis >= 2:
+        return _far_side(ax, along, dict(zip(at, labels, strict=True)), heading, font, angle)
+    ticks = ax.yaxis if along else ax.xaxis
+    ticks.set_ticks(at, labels)
+    ticks.set_tick_params(length=0, labelsize=font, labelrotation=angle)
+    ticks.set_label_text(heading)
+    return []
+
+
+def _far_side(
+    ax: Axes, right: int, labels: dict[float, str], heading: str, font: float, angle: float
+) -> list[Text]:
+    """Plain texts, because a secondary axis would slow a slider down."""
+    look: dict[str, Any] = (
+        {"ha": "left", "va": "center"} if right else {"ha": "center", "va": "top"}
+    )
+    places = {(1.02, at) if right else (at, 1.02): label for at, label in labels.items()}
+    texts = [ax.text(x, y, s, size=font, rotation=angle, **look) for (x, y), s in places.items()]
+
+    def extent(renderer: Any) -> Bbox:
+        return Bbox.union([ax.bbox, *(text.get_window_extent(renderer) for text in texts)])
+
+    anchor, offset = ((1, 0.5), (4, 0)) if right else ((0.5, 0), (0, -4))
+    return [
+        ax.annotate(heading, anchor, offset, extent, "offset points", rotation=90 * right, **look)
+    ]
 
 
 def _apart(centres: np.ndarray, needs: np.ndarray) -> np.ndarray:

@@ -12,10 +12,12 @@ from numbers import Integral, Real
 from typing import Any
 
 import matplotlib.pyplot as plt
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from checker.i18n import tr
 from checker.models.draws import whole_number
 from checker.plots import style
+from checker.plots.labels import columns
 
 DPI = 100
 
@@ -76,14 +78,15 @@ class Slider:
         """The PNG for these values; the others are at their start."""
         before, png = plt.get_fignums(), BytesIO()
         try:
-            figure = style.new_figure(self._size)
+            with plt.ioff():  # or an interactive backend would show it too
+                figure = style.new_figure(self._size)
             axes = figure.subplots(1, self._panels, squeeze=False)[0]
             for ax in axes:
                 style.canvas(ax, None)
             self._draw(axes if self._panels > 1 else axes[0], **(self._start | values))
             figure.set_dpi(DPI)
             # savefig would lay the figure out in a draw of its own, and then draw it again.
-            figure.canvas.print_png(png)  # type: ignore[attr-defined]
+            FigureCanvasAgg(figure).print_png(png, pil_kwargs={"compress_level": 3})
         finally:
             for made in set(plt.get_fignums()) - set(before):
                 plt.close(made)
@@ -94,6 +97,10 @@ class Slider:
         import ipywidgets as widgets
 
         controls = {name: _control(name, each) for name, each in self._ranges.items()}
+        width = 2 + max((0.6 * columns(c.description) for c in controls.values()), default=0)
+        for control in controls.values():
+            control.style.description_width = f"{width:.0f}em"
+            control.layout = {"width": f"{width + 28:.0f}em", "max_width": "98%"}
         # Swapping an Image's bytes does not flicker, as clearing an Output would.
         picture = widgets.Image(value=self.still, layout={"max_width": "100%"})
         problem = widgets.HTML(layout={"display": "none"})
@@ -123,18 +130,18 @@ def slider(
     /,
     *,
     panels: int = 1,
-    size: tuple[float, float] | None = None,
+    figsize: tuple[float, float] | None = None,
     **ranges: Any,
 ) -> Slider:
     """Show `draw(ax, **values)` with a control for each value: a `Range`, or a list of options.
 
-    With `panels=2` or more, `draw` gets an array of Axes. `size` is the figure's, in inches.
+    With `panels=2` or more, `draw` gets an array of Axes. `figsize` is in inches.
     """
     from IPython import get_ipython
     from IPython.display import display
 
     panels = whole_number("panels", panels, 1)
-    size = size or (style.SIZE if panels == 1 else (min(4.4 * panels, 11), 3.8))
+    size = figsize or (style.SIZE if panels == 1 else (min(4.4 * panels, 11), 3.8))
     shown = Slider(draw, ranges, panels, size)
     if get_ipython() is not None:
         bundle = shown.widget()._repr_mimebundle_() | {
@@ -163,10 +170,9 @@ def _choices(name: str, given: Any) -> Range | list[tuple[str, Any]]:
 def _control(name: str, given: Range | list[tuple[str, Any]]) -> Any:
     import ipywidgets as widgets
 
-    look = {"style": {"description_width": "13em"}, "layout": {"width": "40em", "max_width": "98%"}}
     if not isinstance(given, Range):
-        return widgets.Dropdown(options=given, description=tr(name), **look)
-    look |= {"min": given.low, "max": given.high, "value": given.first}  # type: ignore[dict-item]
+        return widgets.Dropdown(options=given, description=tr(name))
+    look = {"min": given.low, "max": given.high, "value": given.first}
     label = tr(name) if given.label is None else given.label
     if given.is_whole:
         return widgets.IntSlider(step=given.step or 1, description=label, **look)

@@ -6,11 +6,13 @@ from typing import Any
 import matplotlib as mpl
 import matplotlib.pyplot as plt
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_rgb
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
-from matplotlib.transforms import ScaledTranslation
+from matplotlib.transforms import Bbox, ScaledTranslation
 
 from checker.plots.fonts import enable_japanese
 from checker.plots.labels import plain, points, short, written
@@ -65,23 +67,33 @@ def marker(index: int) -> dict[str, Any]:
     return {"color": colour(index), "marker": MARKERS[index % len(MARKERS)]}
 
 
-def legend(ax: Axes, entries: Sequence[tuple[Any, str]], title: str | None = None) -> None:
+def legend(
+    ax: Axes,
+    entries: Sequence[tuple[Any, str]],
+    title: str | None = None,
+    clear_of: Sequence[Artist] = (),
+) -> None:
     """A legend beside the plot, where it hides nothing; under it if the plot is one of a row."""
     handles, labels = zip(*entries, strict=True)
-    width, height = room(ax)
+    (width, height), place = room(ax), ax.get_subplotspec()
+    taken = Bbox.union([ax.bbox, *(artist.get_window_extent() for artist in clear_of)])
+    handle = 1.2 if isinstance(handles[0], Patch) else 2.6
     options: dict[str, Any] = {"frameon": False, "fontsize": SMALL, "title_fontsize": SMALL}
-    place = ax.get_subplotspec()
     if width < 200 or (place is not None and place.get_gridspec().ncols > 1):
-        widest = max(points(label, SMALL) for label in labels) + 40
-        drop = (ax.bbox.y0 - (ax.xaxis.get_tightbbox() or ax.bbox).y0) / ax.figure.dpi
-        below = ax.transAxes + ScaledTranslation(0, -drop, ax.figure.dpi_scale_trans)
-        options |= {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "bbox_transform": below}
-        options |= {"ncols": max(1, int(width / widest)), "columnspacing": 1}
+        widest = max(points(label, SMALL) for label in labels) + (handle + 1) * SMALL
+        shift = 0.0, min(taken.y0, (ax.xaxis.get_tightbbox() or taken).y0) - ax.bbox.y0
+        options |= {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": 0.2}
+        options |= {"ncols": max(1, int(1.25 * width / widest)), "columnspacing": 1}
     else:
         lines = sum(label.count("\n") + 1.5 for label in labels)
+        shift = taken.x1 - ax.bbox.x1, 0.0
         options |= {"loc": "upper left", "bbox_to_anchor": (1, 1), "alignment": "left"}
         options |= {"ncols": int(np.ceil(lines * SMALL / height))}
-    ax.legend(handles, labels, title=title, handlelength=2.6, **options)
+    right, up = np.divide(shift, ax.figure.dpi)
+    options["bbox_transform"] = ax.transAxes + ScaledTranslation(
+        right, up, ax.figure.dpi_scale_trans
+    )
+    ax.legend(handles, labels, title=title, handlelength=handle, handletextpad=0.5, **options)
 
 
 def level_ticks(ax: Axes, positions: Any, levels: Sequence[object], each: float) -> None:
