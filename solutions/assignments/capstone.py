@@ -64,21 +64,17 @@ class Trial:
         """The posterior of the soaked mean minus the unsoaked mean."""
         return self.exact.contrast(np.outer([1, -1], np.eye(2)[soil]))
 
-    def weighted_mean(self, cells):
-        return np.average(self.means[cells], weights=self.n[cells])
+    def pooled_gain(self):
+        soaked, unsoaked = np.average(self.means, axis=1, weights=self.n)
+        return soaked - unsoaked
 
 
 def interaction(t):
     return models.decompose(t.means)["AB"][0, 0]
 
 
-def weighted_interaction(t):
-    row, column, grand = (t.weighted_mean(cells) for cells in (0, np.s_[:, 0], ...))
-    return t.means[0, 0] - row - column + grand
-
-
 def quantile(posterior, q):
-    value = posterior.quantile(q)
+    value = float(posterior.quantile(q))
     return Estimate(value, np.sqrt(q * (1 - q)) / posterior.density(value))
 
 
@@ -131,9 +127,7 @@ KEY = Assignment(
             points=2,
             section=TWO_FACTORS,
             reference=lambda t: t.means[0] - t.means[1],
-            mistakes={
-                m.MARGINAL_FOR_CONDITIONAL: lambda t: [t.weighted_mean(0) - t.weighted_mean(1)] * 2
-            },
+            mistakes={m.MARGINAL_FOR_CONDITIONAL: lambda t: [t.pooled_gain()] * 2},
         ),
         Question(
             "ab_11",
@@ -144,9 +138,8 @@ KEY = Assignment(
             mistakes={
                 m.DUMMY_CODING: lambda t: 4 * interaction(t),
                 m.LOWER_ORDER_LEFT_IN: lambda t: t.means[0, 0] - t.means.mean(),
-                m.WEIGHTED_EFFECTS: weighted_interaction,
             },
-            partial={m.DUMMY_CODING: 0.5, m.WEIGHTED_EFFECTS: 0.5},
+            partial={m.DUMMY_CODING: 0.5},
             follows={"gains": lambda t, gains: (gains[CLAY] - gains[SAND]) / 4},
         ),
         Question(
@@ -168,7 +161,6 @@ KEY = Assignment(
             section=MAIN_EFFECTS,
             reference=p_taller,
             mistakes={m.THRESHOLD_IGNORED: lambda t: t.gain(SAND).probability(0)},
-            partial={m.THRESHOLD_IGNORED: 0.5},
         ),
         Question(
             "soil_ors",
@@ -235,7 +227,6 @@ KEY = Assignment(
                 m.THRESHOLD_IGNORED: lambda t: ratio_above(t.soils[SAND] + 1, 1),
                 m.MARGINAL_FOR_CONDITIONAL: lambda t: ratio_above(sum(t.soils) + 2, 1.5),
             },
-            partial={m.THRESHOLD_IGNORED: 0.5},
         ),
         Question(
             "packet",

@@ -50,11 +50,6 @@ ERROR_LEFT_OUT = Mistake(
     "The error variance left out",
     "The share is of the whole variance of a measurement, and σ_e² is part of that.",
 )
-DELTA_FOR_ETA2 = Mistake(
-    "delta_for_eta2",
-    "δ for η²",
-    "This is a ratio of standard deviations. η² is a share of the total variance.",
-)
 INTERACTION_MISJUDGED = Mistake(
     "interaction_misjudged",
     "The interaction misjudged",
@@ -111,11 +106,6 @@ def sigma_estimate(f, value, scale=1):
 def mean_variance(f):
     sigma = f.exact.sigma_e
     return sigma_estimate(f, sigma.mean**2 + sigma.sd**2, 2 * sigma.mean)
-
-
-def share_of_sds(f):
-    post = f.post
-    return post.sigma_ab / (post.sigma_a + post.sigma_b + post.sigma_ab + post.sigma_e)
 
 
 def verdict(f):
@@ -206,8 +196,8 @@ KEY = Assignment(
             reference=lambda f: sigma_estimate(f, f.exact.sigma_e.mean),
             mistakes={
                 m.VARIANCE_FOR_SD: mean_variance,
-                SAMPLE_SD_FOR_EAP: lambda f: Estimate(np.sqrt(f.cells.sse / f.n.sum()), 0),
-                SPREAD_OF_ALL_ROWS: lambda f: Estimate(f.rows["metres"].std(), 0),
+                SAMPLE_SD_FOR_EAP: lambda f: Estimate((f.cells.sse / len(f.rows)) ** 0.5, 0),
+                SPREAD_OF_ALL_ROWS: lambda f: Estimate(float(f.rows["metres"].std()), 0),
             },
             partial={m.VARIANCE_FOR_SD: 0.5},
         ),
@@ -218,7 +208,6 @@ KEY = Assignment(
             section=INTERACTION,
             reference=lambda f: f.parameters["ab[3,2]"].probability(0.2),
             mistakes={m.THRESHOLD_IGNORED: lambda f: f.parameters["ab[3,2]"].probability(0)},
-            partial={m.THRESHOLD_IGNORED: 0.5},
         ),
         Question(
             "eta2_ab",
@@ -227,11 +216,9 @@ KEY = Assignment(
             section=INTERACTION,
             reference=lambda f: Estimate.mean(f.post.eta2["ab"]),
             mistakes={
-                DELTA_FOR_ETA2: lambda f: Estimate.mean(f.post.delta["ab"]),
                 ERROR_LEFT_OUT: lambda f: Estimate.mean(f.post.eta2["ab"] / f.post.eta2["t"]),
-                m.SD_FOR_VARIANCE: lambda f: Estimate.mean(share_of_sds(f)),
             },
-            partial={ERROR_LEFT_OUT: 0.5, m.SD_FOR_VARIANCE: 0.5},
+            partial={ERROR_LEFT_OUT: 0.5},
         ),
         Question(
             "finding",
@@ -254,13 +241,13 @@ KEY = Assignment(
             SampledProbability(3, draws=DRAWS),
             points=2,
             section=INTERACTION,
-            reference=lambda f: wins_by(f, 3),
+            reference=lambda f: wins_by(f, 4),
             mistakes={
                 m.THRESHOLD_IGNORED: lambda f: wins_by(f, 0),
-                m.MISSING_SQRT2: lambda f: wins_by(f, 3, throws=1),
-                MEANS_FOR_MEASUREMENTS: lambda f: wins_by(f, 3, throws=0),
+                m.MISSING_SQRT2: lambda f: wins_by(f, 4, throws=1),
+                MEANS_FOR_MEASUREMENTS: lambda f: wins_by(f, 4, throws=0),
             },
-            partial={m.THRESHOLD_IGNORED: 0.5, m.MISSING_SQRT2: 0.5},
+            partial={m.MISSING_SQRT2: 0.5},
         ),
     ],
 )
