@@ -4,8 +4,12 @@ import argparse
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from checker.i18n import LANGUAGES, set_language, tr
+
+if TYPE_CHECKING:
+    from checker.grading.course import Course
 
 
 def _start(options: argparse.Namespace) -> None:
@@ -32,6 +36,51 @@ def _build(options: argparse.Namespace) -> None:
     print(tr("The notebooks and translations are up to date."))
 
 
+def _init(options: argparse.Namespace) -> "Course":
+    from checker.authoring.assignments import assignment_sources, source_notebook
+    from checker.grading.creation import describe_course, init_course
+
+    course = init_course(options.course, options.lang, assignment_sources(), source_notebook)
+    set_language(course.language)
+    print(describe_course(course), flush=True)
+    return course
+
+
+def _add(options: argparse.Namespace) -> None:
+    from checker.authoring.assignments import source_notebook
+    from checker.grading.creation import add_assignment
+
+    course, path = _course(options), options.source.expanduser()
+    if kept := add_assignment(course, path, source_notebook):
+        print(tr("The files that it replaced are in {folder}", folder=kept))
+    print(tr("Hand out {path}", path=course.release(path.stem)))
+
+
+def _grade(options: argparse.Namespace) -> None:
+    from checker.grading.batch import Options
+    from checker.grading.pipeline import grade
+
+    files = options.download, options.roster, options.worksheet
+    how = Options(confined=not options.unconfined, jobs=options.jobs)
+    print(grade(_course(options), options.name, *files, how).summary())
+
+
+def _demo(options: argparse.Namespace) -> None:
+    from checker.grading.demo import claim_folder, grade_simulated_class
+
+    claim_folder(options.course)
+    graded = grade_simulated_class(_init(options))
+    print(tr("The class is simulated: no real student is in it."), graded.summary(), sep="\n")
+
+
+def _course(options: argparse.Namespace) -> "Course":
+    from checker.grading.course import Course
+
+    course = Course.open(options.course, options.lang)
+    set_language(course.language)
+    return course
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="workbook", description="The Interaction Workbook")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -47,6 +96,33 @@ def _parser() -> argparse.ArgumentParser:
     start.add_argument("--solutions", action="store_true", help="add the solved notebooks")
     start.add_argument("--no-lab", action="store_true", help="only copy the notebooks")
     start.epilog = "Other options, such as --no-browser and --port=8890, go to JupyterLab."
+
+    init = command("init", _init, "make an nbgrader course with the workbook's assignments")
+    init.add_argument("course", type=Path, metavar="COURSE")
+
+    add = command("add", _add, "add an assignment of your own to a course, or update it")
+    add.add_argument("course", type=Path, metavar="COURSE")
+    add.add_argument("source", type=Path, metavar="NAME.md", help="its key, NAME.py, is beside it")
+
+    grade = command("grade", _grade, "grade an assignment; write the marks, feedback and a report")
+    grade.add_argument("course", type=Path, metavar="COURSE")
+    grade.add_argument("name", metavar="NAME", help="the assignment, such as loglinear")
+    grade.add_argument(
+        "download", nargs="?", type=Path, metavar="ZIP_OR_FOLDER", help="default: submitted/"
+    )
+    grade.add_argument("--roster", type=Path, metavar="FILE", help="the class list, CSV or xlsx")
+    grade.add_argument(
+        "--worksheet", type=Path, metavar="FILE", help="a Moodle or Canvas grade sheet to fill in"
+    )
+    grade.add_argument(
+        "--jobs", type=int, metavar="N", help="notebooks at once; default: one a core"
+    )
+    grade.add_argument(
+        "--unconfined", action="store_true", help="run students' code with all your own rights"
+    )
+
+    demo = command("demo", _demo, "make a course with a simulated class, and grade it")
+    demo.add_argument("course", nargs="?", type=Path, default=Path("workbook-demo"), metavar="DIR")
 
     build = command("build", _build, "regenerate chapters/ from solutions/")
     build.add_argument("names", nargs="*", metavar="NAME", help="only sources that start so")

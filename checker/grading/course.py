@@ -4,7 +4,8 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from checker.i18n import language, tr
+from checker import i18n
+from checker.i18n import tr
 
 COURSE_FORMAT = 1
 SETTINGS = "workbook.json"
@@ -16,24 +17,21 @@ class Course:
     language: str = "en"
 
     @classmethod
-    def open(cls, root: Path) -> "Course":
+    def open(cls, root: Path, language: str | None = None) -> "Course":
+        """`language` replaces the course's own, for what is written this time."""
         root = root.expanduser().resolve()
         if not (root / "source").is_dir():
             raise ValueError(
                 tr("{folder} is not a course. `workbook init` makes one.", folder=root)
             )
         if not (root / SETTINGS).is_file():
-            return cls(root, language())
+            return cls(root, language or i18n.language())
         settings = json.loads((root / SETTINGS).read_bytes())
         if settings["format"] > COURSE_FORMAT:
             raise ValueError(
                 tr("{folder} was made by a newer workbook. Please upgrade.", folder=root)
             )
-        return cls(root, settings["language"])
-
-    @property
-    def gradebook(self) -> Path:
-        return self.root / "gradebook.db"
+        return cls(root, language or settings["language"])
 
     def assignments(self) -> list[str]:
         """The names that have both a source notebook and a key."""

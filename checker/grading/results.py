@@ -26,9 +26,7 @@ class QuestionResult:
     def points(self) -> float | None:
         """None until it has a mark. A manual mark overrides the automatic one."""
         points = self.auto_points if self.manual_points is None else self.manual_points
-        if points is None:
-            return self.extra_credit or None
-        return points + self.extra_credit
+        return None if points is None else points + self.extra_credit
 
 
 @dataclass(frozen=True)
@@ -60,6 +58,10 @@ class Result:
             return None
         earned = sum(question.points or 0 for question in self.questions)
         return round(max(0.0, earned - self.late_penalty), 6)
+
+    @property
+    def was_judged(self) -> bool:
+        return any(question.verdict is not None for question in self.questions)
 
     @property
     def awaits_manual_mark(self) -> bool:

@@ -1,0 +1,134 @@
+"""Making a course, and adding an assignment to it."""
+
+import json
+import logging
+import os
+import re
+import shutil
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader.converters import GenerateAssignment, NbGraderException
+from nbgrader.coursedir import CourseDirectory
+
+from checker.grading.configuration import CONFIG_FILE, HOOKS, config_text, load_config
+from checker.grading.course import COURSE_FORMAT, SETTINGS, Course
+from checker.grading.gradebook import open_gradebook, recorded_notebook
+from checker.grading.progress import progress
+from checker.grading.storage import exclusively, write_whole
+from checker.i18n import language as current_language
+from checker.i18n import tr, using_language
+
+# From an assignment's Markdown file and a language to its nbgrader source notebook.
+Build = Callable[[Path, str], NotebookNode]
+
+
+def init_course(root: Path, language: str | None, sources: Sequence[Path], build: Build) -> Course:
+    """Make whatever the course lacks, and change nothing that it has."""
+    root = root.expanduser()
+    for folder in ("source", "submitted"):
+        (root / folder).mkdir(parents=True, exist_ok=True)
+    settings = {"format": COURSE_FORMAT, "language": language or current_language()}
+    _write_new(root / SETTINGS, json.dumps(settings).encode())
+    course = Course.open(root)
+    if language not in (None, course.language):
+        raise ValueError(
+            tr(
+                "{folder} is already a course in another language. Choose a new folder.",
+                folder=course.root,
+            )
+        )
+    with exclusively(course), using_language(course.language):
+        _write_new(course.root / CONFIG_FILE, config_text().encode())
+        for path in progress(sources, tr("Making the assignments")):
+            name = path.stem
+            if not any(course.source(name).parent.glob("*.ipynb")):
+                _write_new(course.key(name), path.with_suffix(".py").read_bytes())
+                _write_new(course.source(name), _serialised(build(path, course.language)))
+            if name in course.assignments() and not course.release(name).exists():
+                _generate(course, name)
+    return course
+
+
+def describe_course(course: Course) -> str:
+    lines = [tr("The course is in {folder}. Hand out:", folder=course.root)]
+    lines += [f"  {course.release(name).relative_to(course.root)}" for name in course.assignments()]
+    if "exporter_class" not in load_config(course).Autograde:
+        advice = tr("So that nbgrader marks alike, add these lines to {file}:", file=CONFIG_FILE)
+        lines += [advice, HOOKS]
+    return "\n".join(lines)
+
+
+def add_assignment(course: Course, path: Path, build: Build) -> Path | None:
+    """Add or update the assignment in `path`. Returns where any files it replaced are kept."""
+    name, key = path.stem, path.with_suffix(".py")
+    if path.suffix != ".md" or not path.is_file():
+        raise ValueError(tr("{path} is not a Markdown file (NAME.md).", path=path))
+    if not re.fullmatch(r"\w[\w-]*", name):
+        raise ValueError(
+            tr("Name the assignment with letters, digits, _ and - only, not {name!r}.", name=name)
+        )
+    source = build(path, course.language)
+    files = {course.key(name): key.read_bytes(), course.source(name): _serialised(source)}
+    with exclusively(course):
+        _require_same_cells(course, name, source)
+        replaced = [old for old, new in files.items() if old.exists() and old.read_bytes() != new]
+        kept = course.root / "replaced" / name / f"{datetime.now():%Y-%m-%d_%H%M%S_%f}"
+        for old in replaced:
+            kept.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(old, kept)
+        for target, content in files.items():
+            write_whole(target, content)
+        _generate(course, name)
+    return kept if replaced else None
+
+
+def _write_new(path: Path, content: bytes) -> None:
+    if not path.exists():
+        write_whole(path, content)
+
+
+def _serialised(notebook: NotebookNode) -> bytes:
+    return nbformat.writes(notebook).encode()
+
+
+def _require_same_cells(course: Course, name: str, source: NotebookNode) -> None:
+    """nbgrader would refuse too, but only after deleting the released notebook."""
+    with open_gradebook(load_config(course)) as gradebook:
+        recorded = recorded_notebook(gradebook, name)
+        if recorded is None or not recorded.num_submissions:
+            return
+        before = {cell.name for cell in recorded.source_cells}
+    if changed := before ^ {cell.metadata.nbgrader.grade_id for cell in source.cells}:
+        raise ValueError(
+            tr(
+                "{name} has graded submissions, so cells cannot be added or removed ({cells}). "
+                "Give the new version another name.",
+                name=name,
+                cells=", ".join(sorted(changed)),
+            )
+        )
+
+
+class _Generator(GenerateAssignment):
+    def init_notebooks(self) -> None:
+        # nbgrader would take the course's path for a pattern, and miss a folder such as "[2027]".
+        name = self.coursedir.assignment_id
+        folder = self._format_source(name, ".")
+        self.assignments = {folder: [f"{folder}{os.sep}{name}.ipynb"]}
+
+
+def _generate(course: Course, name: str) -> None:
+    """`nbgrader generate_assignment NAME --force`, without starting another Python."""
+    config = load_config(course)
+    config.CourseDirectory.update(assignment_id=name, notebook_id=name)
+    open_gradebook(config).close()
+    log = logging.Logger(__name__, logging.ERROR)
+    directory = CourseDirectory(config=config)
+    try:
+        _Generator(coursedir=directory, config=config, log=log, force=True).start()
+    except NbGraderException as error:
+        raise ValueError(tr("nbgrader could not generate {name}.", name=name)) from error

@@ -1,0 +1,37 @@
+"""`workbook demo`: a course with a simulated class, graded."""
+
+from pathlib import Path
+
+from checker.grading.batch import Options
+from checker.grading.course import Course
+from checker.grading.execution import ConfinementUnavailable
+from checker.grading.pipeline import Graded, grade
+from checker.grading.simulation import Simulator, simulated_ids
+from checker.grading.storage import write_whole
+from checker.i18n import tr, using_language
+
+ASSIGNMENT, CLASS_SIZE = "loglinear", 24
+ROSTER = "simulated_roster.csv"
+
+
+def claim_folder(root: Path) -> None:
+    """Simulated students must never end up in a real course."""
+    root = root.expanduser()
+    if root.exists() and any(root.iterdir()) and not (root / ROSTER).is_file():
+        raise ValueError(tr("{folder} is in use. Name a new folder for the demo.", folder=root))
+    # The last one hands nothing in.
+    rows = (f"{student_id}\n" for student_id in simulated_ids(CLASS_SIZE + 1))
+    write_whole(root / ROSTER, "".join(["student_id\n", *rows]).encode())
+
+
+def grade_simulated_class(course: Course) -> Graded:
+    with using_language(course.language):
+        ours = Simulator(course, ASSIGNMENT).hand_in_class(CLASS_SIZE, accidents=True)
+    roster = course.root / ROSTER
+    try:
+        return grade(course, ASSIGNMENT, roster_file=roster)
+    except ConfinementUnavailable:
+        there = {path for path in (course.root / "submitted").rglob("*") if not path.is_dir()}
+        if there != set(ours):  # Someone else's code is among them.
+            raise
+    return grade(course, ASSIGNMENT, roster_file=roster, options=Options(confined=False))

@@ -1,0 +1,58 @@
+"""`nbgrader autograde` and the formgrader's button, handed over to our pipeline."""
+
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+from nbconvert.exporters import NotebookExporter
+from nbgrader.converters import Autograde, NbGraderException
+from traitlets import Bool
+
+from checker.grading.batch import Options
+from checker.grading.course import Course
+from checker.grading.pipeline import autograde
+
+
+class WorkbookAutograder(NotebookExporter):
+    """Grades the assignments that have a key, and leaves any others to nbgrader.
+
+    nbgrader makes its exporter once, after listing the submissions and before touching any. No
+    other hook comes before it rejects a renamed file, enters zeros or deletes earlier results.
+    """
+
+    unconfined = Bool(False, help="Run students' code with all the grader's rights.").tag(
+        config=True
+    )
+
+    def __init__(self, parent: Autograde, **arguments: Any) -> None:
+        super().__init__(parent=parent, **arguments)
+        directory = parent.coursedir
+        try:
+            course = Course.open(Path(directory.root))
+            ours = [n for n in course.assignments() if fnmatchcase(n, directory.assignment_id)]
+            for name in ours:
+                self._grade(course, name, parent)
+        except ValueError as error:
+            parent.log.error("%s", error)
+            raise NbGraderException(str(error)) from error
+        parent.assignments = {
+            folder: notebooks
+            for folder, notebooks in parent.assignments.items()
+            if Path(folder).name not in ours
+        }
+
+    def _grade(self, course: Course, name: str, converter: Autograde) -> None:
+        directory = converter.coursedir
+        excluded = directory.student_id_exclude.split(",")
+
+        def is_wanted(student_id: str) -> bool:
+            pattern = directory.student_id
+            is_named = student_id == pattern or fnmatchcase(student_id, pattern)
+            return is_named and student_id not in excluded
+
+        options = Options(confined=not self.unconfined, force=converter.force, only=is_wanted)
+        for result in autograde(course, name, converter.config, options):
+            score = "-" if result.score is None else f"{result.score:g}"
+            log = converter.log.warning if result.reasons else converter.log.info
+            line = f"{name}/{result.student_id}: {score} / {result.max_score:g}"
+            log("%s", " ".join([line, *result.reasons]))

@@ -1,0 +1,78 @@
+"""The one pipeline: intake, repair, run, judge, gradebook, reports."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from traitlets.config import Config
+
+from checker.grading.batch import Options, open_batch
+from checker.grading.configuration import load_config
+from checker.grading.course import Course
+from checker.grading.intake import collect, identify, read_roster
+from checker.grading.progress import progress
+from checker.grading.reports import read_worksheet, write_reports
+from checker.grading.results import Result
+from checker.i18n import tr
+
+
+@dataclass(frozen=True)
+class Graded:
+    results: list[Result]
+    afresh: int  # how many of them were new or had changed
+    missing: int  # on the roster, with no submission
+    report: Path
+
+    def summary(self) -> str:
+        results = self.results
+        in_review = sum(result.status == "needs_review" for result in results)
+        unscored = sum(result.score is None for result in results)
+        awaiting = sum(result.awaits_manual_mark for result in results)
+        lines = [
+            tr("Submissions: {count} ({new} new or changed)", count=len(results), new=self.afresh),
+            tr("To review: {count} ({unscored} with no score)", count=in_review, unscored=unscored),
+            tr("To mark by hand in the formgrader: {count}", count=awaiting) if awaiting else "",
+            tr("Not handed in: {count}", count=self.missing) if self.missing else "",
+            tr("Marks: {path}", path=self.report.with_name("grades.csv")),
+            tr("Class report: {path}", path=self.report),
+        ]
+        return "\n".join(filter(None, lines))
+
+
+def grade(
+    course: Course,
+    name: str,
+    download: Path | None = None,
+    roster_file: Path | None = None,
+    worksheet: Path | None = None,
+    options: Options | None = None,
+) -> Graded:
+    """Mark a class, and write its feedback pages and reports."""
+    with open_batch(course, name, load_config(course), options or Options()) as batch:
+        roster = read_roster(roster_file.expanduser()) if roster_file else None
+        if worksheet:
+            read_worksheet(worksheet, name)  # A wrong file is refused before the long part.
+        submissions = collect(course, name, download, roster)
+        if not submissions:
+            raise ValueError(
+                tr(
+                    "Nothing has been handed in for {name}. Name a zip or a folder, or put the "
+                    "work in {folder}.",
+                    name=name,
+                    folder=course.submitted("ID", name),
+                )
+            )
+        results = batch.mark(submissions)
+        identities = identify(results, roster)
+        results = [replace(r, reasons=r.reasons + identities[r.student_id].flags) for r in results]
+        for result in progress(results, tr("Writing feedback")):
+            batch.clerk.write_feedback(result)
+        report = write_reports(course, name, results, roster, worksheet)
+    present = {identity.member for identity in identities.values()}
+    missing = len(set(roster.members) - present) if roster else 0
+    return Graded(results, batch.afresh, missing, report)
+
+
+def autograde(course: Course, name: str, config: Config, options: Options) -> list[Result]:
+    """As far as the gradebook and the autograded notebooks, which is `nbgrader autograde`'s part."""
+    with open_batch(course, name, config, options) as batch:
+        return batch.mark(collect(course, name))

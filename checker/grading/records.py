@@ -1,0 +1,75 @@
+"""What a run remembers of each submission, so that the next one can leave it alone."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from checker.answers.verdict import Verdict
+from checker.grading.intake.entries import Entry, Unreadable, folder_entries
+from checker.grading.results import QuestionResult, Result
+
+RECORD_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Record:
+    judged: Result  # before manual marks and late penalties
+    submission: str  # the digest of what was handed in
+    scheme: str  # of the key, source and package; empty if grading failed and should be retried
+    notebook: str = ""  # of the autograded notebook
+    penalty: float | None = None  # as the late plugin set it, to tell it from one set by hand
+
+    def changed_since(self, before: "Record | None") -> set[str]:
+        """The questions that a new submission answers differently."""
+        if before and before.submission == self.submission:
+            return set()
+        answers = {q.id: q.answer for q in before.judged.questions} if before else {}
+        # Of a file that could not be marked, nobody knows what changed.
+        is_known = before is not None and before.judged.was_judged and self.judged.was_judged
+        return {
+            q.id for q in self.judged.questions if not is_known or q.answer != answers.get(q.id)
+        }
+
+    def to_json(self) -> str:
+        return json.dumps({"format": RECORD_FORMAT, **asdict(self)})
+
+    @classmethod
+    def from_json(cls, text: str) -> "Record | None":
+        """None for another release's format: the submission is then graded afresh."""
+        fields = json.loads(text)
+        if fields.pop("format") != RECORD_FORMAT:
+            return None
+        judged = fields.pop("judged")
+        judged["questions"] = tuple(
+            QuestionResult(**{**each, "verdict": each["verdict"] and Verdict(**each["verdict"])})
+            for each in judged["questions"]
+        )
+        judged.update(reasons=tuple(judged["reasons"]), notes=tuple(judged["notes"]))
+        return cls(Result(**judged), **fields)
+
+
+def digest(*parts: object) -> str:
+    return content_digest(ascii(parts).encode())
+
+
+def content_digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def file_digest(path: Path) -> str:
+    return content_digest(path.read_bytes()) if path.is_file() else ""
+
+
+def folder_digest(folder: Path) -> str:
+    """By relative name and content, so that a course can be moved or copied."""
+    if folder.is_symlink() or folder.parent.is_symlink():
+        return ""
+    return digest(*((entry.name, _entry_digest(entry)) for entry in folder_entries(folder)))
+
+
+def _entry_digest(entry: Entry) -> str:
+    try:
+        return content_digest(entry.read())
+    except Unreadable as fault:
+        return str(fault)

@@ -1,0 +1,160 @@
+"""An assignment's marking scheme: its key and its notebooks, and judging a run by them."""
+
+import json
+import re
+import traceback
+from collections.abc import Mapping
+from dataclasses import replace
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+from nbformat import NotebookNode, v4
+
+from checker.answers import Answer, Assignment
+from checker.exercises.keys import load_key
+from checker.grading.configuration import TEXT_STUB
+from checker.grading.course import Course
+from checker.grading.execution import Run
+from checker.grading.execution.roles import grade_id, is_answer
+from checker.grading.records import digest, file_digest, folder_digest
+from checker.grading.results import QuestionResult, Result
+from checker.i18n import spellings, tr
+
+MAX_WRITING = 20_000
+QUESTION_HEADING = re.compile(
+    r"^#{2,} +(.+?)(?: *[(（][^()（）]*\d[^()（）]*[)）])? *$", re.MULTILINE
+)
+
+
+class Scheme:
+    def __init__(self, course: Course, name: str) -> None:
+        if name not in course.assignments():
+            raise ValueError(
+                tr(
+                    "The course has no assignment {name!r} with a key. It has: {names}",
+                    name=name,
+                    names=", ".join(course.assignments()),
+                )
+            )
+        self.name = name
+        self.key = _loaded(course.key(name))
+        self.source = v4.to_notebook_json(json.loads(course.source(name).read_bytes()))
+        self.questions = tuple(self._outline())
+        self.digest = digest(
+            file_digest(course.key(name)),
+            folder_digest(course.source(name).parent),
+            version("interaction-workbook"),
+            course.language,
+        )
+        self._unanswered = {"", "YOUR ANSWER HERE", *spellings(TEXT_STUB)}
+
+    def _outline(self) -> list[QuestionResult]:
+        sections = {question.id: question.section for question in self.key.questions}
+        questions, title = [], ""
+        for cell in self.source.cells:
+            role = cell.metadata.get("nbgrader", {})
+            if cell.cell_type == "markdown" and not role.get("solution"):
+                title = [title, *QUESTION_HEADING.findall(cell.source)][-1]
+            if role.get("grade") or role.get("task"):
+                name, by_hand = role["grade_id"], bool(role.get("solution") or role.get("task"))
+                questions.append(
+                    QuestionResult(name, role["points"], by_hand, title, sections.get(name, ""))
+                )
+                title = ""
+        return questions
+
+    def require_agreement(self, gradebook_points: Mapping[str, float]) -> None:
+        """Marks would be wrong if the key, the notebook and the gradebook told different points."""
+        automatic = {q.id: q.max_points for q in self.questions if not q.by_hand}
+        in_key = {question.id: question.points for question in self.key.questions}
+        if differing := dict(automatic.items() ^ in_key.items()):
+            raise ValueError(
+                tr(
+                    "The key and the notebook of {name} differ in their questions or points "
+                    "({questions}). `workbook add` updates both.",
+                    name=self.name,
+                    questions=", ".join(sorted(differing)),
+                )
+            )
+        if {q.id: q.max_points for q in self.questions} != gradebook_points:
+            raise ValueError(
+                tr(
+                    "The gradebook is behind the notebook. In the course's folder, run: {command}",
+                    command=f"nbgrader generate_assignment {self.name} --force",
+                )
+            )
+
+    def unmarked(self, student_id: str, reason: str) -> Result:
+        return replace(self._empty(student_id), reasons=(reason,))
+
+    def _empty(self, student_id: str) -> Result:
+        max_score = sum(question.max_points for question in self.questions)
+        return Result(student_id, self.name, max_score, self.questions)
+
+    def judge(self, student_id: str, run: Run) -> Result:
+        """On the data that the student saw. Raises whatever a faulty key raises."""
+        marks = {mark.question.id: mark for mark in self.key.mark(run.student_id, run.answers)}
+        questions = []
+        for question in self.questions:
+            if question.by_hand:
+                questions.append(self._written(question, run.notebook))
+                continue
+            mark = marks[question.id]
+            questions.append(
+                replace(
+                    question,
+                    verdict=mark.verdict,
+                    followed_through=mark.followed_through,
+                    answer=_shown(run.answers.get(question.id, Answer())),
+                    auto_points=round(float(mark.points), 6),
+                )
+            )
+        return replace(
+            self._empty(student_id),
+            questions=tuple(questions),
+            typed_id=run.student_id,
+            reasons=() if run.finished else (tr("The later answers were never reached."),),
+            notes=tuple(run.notes),
+            code_seconds=run.code_seconds,
+        )
+
+    def _written(self, question: QuestionResult, notebook: NotebookNode) -> QuestionResult:
+        cell = next(each for each in notebook.cells if grade_id(each) == question.id)
+        if not is_answer(cell):  # one of nbgrader's task cells
+            return question
+        if cell.source.strip() not in self._unanswered:
+            return replace(question, answer=cell.source.strip()[:MAX_WRITING])
+        # The writing may be in a cell of the student's own, which only a reader can tell.
+        own = (each for each in notebook.cells if each.cell_type != "code" and not grade_id(each))
+        has_own_text = any(each.source.strip() not in self._unanswered for each in own)
+        return question if has_own_text else replace(question, auto_points=0)
+
+
+def describe_fault(error: BaseException, path: Path) -> str:
+    """An error in one line, with the last line of `path` that it passed through."""
+    lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
+    place = f" ({path.name}:{lines[-1]})" if lines else ""
+    return f"{type(error).__name__}: {str(error)[:300]}{place}"
+
+
+def _loaded(path: Path) -> Assignment:
+    try:
+        return load_key(path)
+    except (Exception, SystemExit) as error:
+        fault = describe_fault(error, path)
+        raise ValueError(tr("{path} has an error: {error}", path=path, error=fault)) from error
+
+
+def _shown(answer: Answer) -> str:
+    if answer.foreign is not None or answer.is_blank:
+        return answer.foreign or ""
+    value = answer.single
+    if isinstance(value, list):
+        cells = np.array(value, dtype=object)
+        return np.array2string(cells, separator=", ", threshold=200, formatter={"all": _item})
+    return _item(value)
+
+
+def _item(value: object) -> str:
+    return f"{value:.7g}" if isinstance(value, float) else repr(value)
