@@ -78,8 +78,7 @@ class Slider:
         """The PNG for these values; the others are at their start."""
         before, png = plt.get_fignums(), BytesIO()
         try:
-            with plt.ioff():  # or an interactive backend would show it too
-                figure = style.new_figure(self._size)
+            figure = style.new_figure(self._size)
             axes = figure.subplots(1, self._panels, squeeze=False)[0]
             for ax in axes:
                 style.canvas(ax, None)
