@@ -129,22 +129,18 @@ def slider(
     /,
     *,
     panels: int = 1,
-    size: tuple[float, float] | None = None,
+    figsize: tuple[float, float] | None = None,
     **ranges: Any,
 ) -> Slider:
     """Show `draw(ax, **values)` with a control for each value: a `Range`, or a list of options.
 
-    With `panels=2` or more, `draw` gets an array of Axes. `size` is in inches.
+    With `panels=2` or more, `draw` gets an array of Axes. `figsize` is in inches.
     """
     from IPython import get_ipython
     from IPython.display import display
 
     panels = whole_number("panels", panels, 1)
-    if size is not None and not (isinstance(size, tuple) and len(size) == 2):
-        raise ValueError(
-            tr("size is the figure's (width, height). Call the slider something else.")
-        )
-    size = size or (style.SIZE if panels == 1 else (min(4.4 * panels, 11), 3.8))
+    size = figsize or (style.SIZE if panels == 1 else (min(4.4 * panels, 11), 3.8))
     shown = Slider(draw, ranges, panels, size)
     if get_ipython() is not None:
         bundle = shown.widget()._repr_mimebundle_() | {

@@ -71,8 +71,3 @@ def test_a_cell_has_one_output_with_the_widget_and_the_still(monkeypatch):
     both = still | {"application/vnd.jupyter.widget-view+json"}
     outputs = [[set(output.data) for output in cell.outputs] for cell in notebook.cells]
     assert outputs == [[], [both], [both], [still]]
-
-
-def test_a_range_called_size_is_explained():
-    with pytest.raises(ValueError, match="something else"):
-        plots.slider(lambda ax, size: None, size=plots.Range(1, 5))
