@@ -2,7 +2,8 @@
 
 from checker.grading.intake.choice import Choice, choose_notebook
 from checker.grading.intake.filing import Submission, collect
-from checker.grading.intake.identity import Identity, identify, identity_flags
+from checker.grading.intake.identity import Identity, identify
+from checker.grading.intake.kept import read_or_recall
 from checker.grading.intake.roster import Member, Roster, read_roster
 
 __all__ = [
@@ -14,6 +15,6 @@ __all__ = [
     "choose_notebook",
     "collect",
     "identify",
-    "identity_flags",
+    "read_or_recall",
     "read_roster",
 ]

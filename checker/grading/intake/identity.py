@@ -36,14 +36,10 @@ class _Claim:
 
     @property
     def lms(self) -> Mapping[str, str]:
-        return self.result.lms or {"system": "folder", "label": self.result.student_id}
-
-
-def identity_flags(
-    results: Iterable[Result], roster: Roster | None = None
-) -> dict[str, tuple[str, ...]]:
-    """For each gradebook id, the reasons to doubt whose work it is. It needs the whole class."""
-    return {key: identity.flags for key, identity in identify(results, roster).items()}
+        lms, folder = self.result.lms or {"system": "folder"}, self.result.student_id
+        if "label" in lms or folder.startswith(f"{lms['system']}-"):
+            return lms
+        return {**lms, "label": folder}  # for Moodle and Canvas, a roster once vouched for it
 
 
 def identify(results: Iterable[Result], roster: Roster | None = None) -> dict[str, Identity]:
@@ -54,7 +50,7 @@ def identify(results: Iterable[Result], roster: Roster | None = None) -> dict[st
     _trust_labels(claims, roster)
     typists = defaultdict(list)
     for claim in claims:
-        typists[claim.typed].append(claim.result.student_id)
+        typists[claim.typed].append(claim.result)
     owners = {canonical_id(each.result.student_id): each for each in claims}
     owners |= {canonical_id(each.number): each for each in claims if each.number}
     for claim in claims:
@@ -94,12 +90,13 @@ def _match_roster(claims: list[_Claim], roster: Roster) -> None:
 
 def _trust_labels(claims: list[_Claim], roster: Roster) -> None:
     """Folder and file names count as student numbers where the class shows that they are."""
-    for system in ("folder", "file", "manaba"):
+    for system in ("folder", "file", "manaba", "moodle", "canvas"):
         group = [claim for claim in claims if claim.lms["system"] == system]
         # A manaba site may put the user ID before the student number.
         fields = ("label", "user") if system == "manaba" else ("label",)
         agreeing, field = max((_agreeing(group, each, roster), each == "label") for each in fields)
-        if system != "manaba" and 2 * agreeing < max(1, sum(bool(each.typed) for each in group)):
+        typing = sum(bool(each.typed) for each in group)
+        if system in ("folder", "file") and 2 * agreeing < max(1, typing):
             continue
         for claim in group:
             label = claim.lms.get("label" if field else "user", "")
@@ -149,7 +146,7 @@ def _shown(claim: _Claim) -> str:
     return f'"{str(claim.result.typed_id).strip()[:40]}"'
 
 
-def _flags(claim: _Claim, typists: list[str], roster: Roster) -> list[str]:
+def _flags(claim: _Claim, typists: list[Result], roster: Roster) -> list[str]:
     flags = [claim.doubt] if claim.doubt else []
     if not claim.typed and claim.result.questions:
         flags.append(tr("No student ID was typed."))
@@ -164,7 +161,11 @@ def _flags(claim: _Claim, typists: list[str], roster: Roster) -> list[str]:
             flag = tr("The typed ID {typed} is not the sender's, {id}.", typed=typed, id=number)
         flags.append(flag)
     if claim.typed and len(typists) > 1:
-        others = [each for each in typists[: LISTED + 1] if each != claim.result.student_id]
+        others = [
+            f"{each.name} ({each.student_id})" if each.name else each.student_id
+            for each in typists[: LISTED + 1]
+            if each is not claim.result
+        ]
         names = ", ".join(others[:LISTED] + ["…"] * (len(typists) > LISTED + 1))
         flags.append(
             tr("The typed ID {typed} is shared with {others}.", typed=_shown(claim), others=names)

@@ -9,7 +9,8 @@ from statistics import fmean, median
 from checker.grading.results import QuestionResult, Result
 
 MOST_BINS = 25
-MISTAKES_SHOWN = 3
+MISTAKES_OVERALL = 5
+MISTAKES_PER_QUESTION = 3
 
 
 def outcome(question: QuestionResult) -> str:
@@ -60,7 +61,7 @@ class QuestionSummary:
 
     @property
     def commonest(self) -> list[tuple[str, int]]:
-        return self.mistakes.most_common(MISTAKES_SHOWN)
+        return self.mistakes.most_common(MISTAKES_PER_QUESTION)
 
 
 def summarise_questions(results: Sequence[Result]) -> list[QuestionSummary]:
@@ -75,6 +76,13 @@ def summarise_questions(results: Sequence[Result]) -> list[QuestionSummary]:
             summary.mistakes[verdict.mistake_title] += 1
             summary.nudges[verdict.mistake_title] = verdict.message
     return list(summaries.values())
+
+
+def commonest_overall(
+    summaries: Sequence[QuestionSummary],
+) -> list[tuple[int, str, QuestionSummary]]:
+    found = [(count, title, each) for each in summaries for title, count in each.mistakes.items()]
+    return sorted(found, key=lambda each: -each[0])[:MISTAKES_OVERALL]
 
 
 def sections_to_revisit(

@@ -2,15 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
 from checker.grading.course import Course
-from checker.grading.intake import Roster
+from checker.grading.intake import Roster, read_or_recall
 from checker.grading.reports.lines import Line, class_lines
 from checker.grading.reports.pages import render
 from checker.grading.reports.sheets import csv_bytes, grade_rows, xlsx_bytes
-from checker.grading.reports.summary import distribution, sections_to_revisit, summarise_questions
+from checker.grading.reports.summary import (
+    commonest_overall,
+    distribution,
+    sections_to_revisit,
+    summarise_questions,
+)
 from checker.grading.reports.worksheet import Filled, fill, read_worksheet
 from checker.grading.results import Result
 from checker.grading.storage import write_whole
@@ -29,15 +35,12 @@ def write_reports(
     Those on the roster who have no result are listed as missing. The worksheet is kept and filled
     in again by later runs, so that the copy in reports/ never holds outdated marks.
     """
-    folder, kept = course.reports(name), course.root / "intake" / name / "worksheet"
+    folder = course.reports(name)
     with using_language(course.language):
         lines = class_lines(name, results, roster)
-        filled = None
-        if worksheet:
-            read_worksheet(worksheet, name)
-            write_whole(kept, worksheet.expanduser().read_bytes())
-        if kept.is_file():
-            filled = fill(read_worksheet(kept, name), lines)
+        read = partial(read_worksheet, assignment=name)
+        sheet = read_or_recall(course, name, "worksheet", worksheet, read)
+        if filled := fill(sheet, lines) if sheet else None:
             write_whole(folder / filled.file, filled.content)
         write_whole(folder / "grades.csv", csv_bytes(grade_rows(lines)))
         write_whole(folder / "grades.xlsx", xlsx_bytes(grade_rows(lines)))
@@ -65,6 +68,7 @@ def _class_report(course: Course, name: str, lines: Sequence[Line], filled: Fill
         max_score=max_score,
         scores=distribution(scores, max_score) if scores else None,
         questions=questions,
+        commonest=commonest_overall(questions),
         sections=sections_to_revisit(questions),
         filled=filled,
         feedback_link=feedback_link,

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from checker.datasets import canonical_id
-from checker.grading.intake import identify, identity_flags
+from checker.grading.intake import identify
 from tests.grading.downloads import from_lms, result, roster_of
 
 ROSTER = "id,name,email\ns01,Ken Sato,ken@example.org\ns02,Yui Ito,\ns03,Yui Ito,\n007,Al Bell,\n"
@@ -29,8 +29,8 @@ def manaba(first, second, typed):
 
 @pytest.mark.parametrize("typed", [None, "", "...", "　"])
 def test_a_missing_id_is_flagged_but_not_as_shared(typed):
-    flags = identity_flags([result("a", typed), result("b", typed), result("c", points=None)])
-    assert flags == {"a": ("No student ID was typed.",), "b": flags["a"], "c": ()}
+    found = named([result("a", typed), result("b", typed), result("c", points=None)])
+    assert found == [("a", "No student ID was typed."), ("b", found[0][1]), ("c", "")]
 
 
 def test_case_width_and_spaces_do_not_matter_but_zeros_do(roster):
@@ -41,7 +41,7 @@ def test_case_width_and_spaces_do_not_matter_but_zeros_do(roster):
 
 def test_a_shared_id_flags_both_and_names_neither():
     first, second = named([from_lms("moodle", 1, "A", "s01"), from_lms("moodle", 2, "B", "S01")])
-    assert first == ("moodle-1", 'The typed ID "s01" is shared with moodle-2.')
+    assert first == ("moodle-1", 'The typed ID "s01" is shared with B (moodle-2).')
     assert second[0] == "moodle-2" and "moodle-1" in second[1]
 
 
@@ -106,6 +106,11 @@ def test_names_count_as_numbers_where_the_class_shows_that_they_are(make):
 def test_canvas_may_keep_the_student_number_as_the_login(tmp_path):
     roster = roster_of(tmp_path, "Student,ID,SIS User ID,SIS Login ID\nKen Sato,11,p77,s01\n")
     assert named([from_lms("canvas", 11, "kenny", "s01")], roster) == [("p77", "")]
+
+
+def test_a_number_that_a_roster_gave_earlier_outranks_a_newly_typed_one():
+    [(student_id, flags)] = named([result("s01", "s02", lms={"system": "moodle", "user": "1"})])
+    assert student_id == "s01" and "not the sender's" in flags
 
 
 def test_manaba_in_either_order():

@@ -116,7 +116,8 @@ def test_the_class_report_in_order(tmp_path):
     parts = [
         *("Review queue", "s05", "a.pdf is a PDF.", "Not handed in s06", "not marked yet: 4"),
         "Mean 4.5, median 4, lowest 3, highest 7, out of 10",
-        *("g2 38%", "p 100%", "essay –", "Chapter 9 62% of the points lost", "3 / 4 Pearson's"),
+        *("g2 38%", "p 100%", "essay –", "3 / 4 Pearson's X² for G²g2 Chapter 9"),
+        *("Chapter 9 62% of the points lost", "3 / 4 Pearson's"),
     ]
     assert re.search(".*".join(map(re.escape, parts)), page.text)
     [link] = [each for each in page.values("href") if "feedback" in each]
