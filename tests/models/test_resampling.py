@@ -53,5 +53,5 @@ def test_an_exact_fit_cannot_be_rejected():
 def test_bad_requests():
     with pytest.raises(ValueError, match="whole counts"):
         models.loglinear([[1.5, 2], [3, 4]], "[A][B]").bootstrap(10)
-    with pytest.raises(ValueError, match="1 or more"):
+    with pytest.raises(ValueError, match="at least 1"):
         models.loglinear([[1, 2], [3, 4]], "[A][B]").bootstrap(0)
