@@ -40,10 +40,14 @@ def flights(cells: CellSummary) -> bool:
     ):
         return False
     rows = effect(means, (0,))
-    by_size = np.average(means, 1, n) - np.average(means, weights=n)
+    centred = means - np.average(means, weights=n)
+    by_size = np.average(centred, 1, n)
+    overall_sd = np.sqrt((cells.sse + (n * centred**2).sum()) / (n.sum() - 1))
     return (
         abs(rows[0]) > 0.01
         and abs(rows - by_size).max() > 0.01
+        and abs(interaction.var() - interaction.std(ddof=1)) > 0.003
+        and abs(overall_sd - cells.sse / (cells.df - 2)) > 0.03
         and together > 0.15
         and _plain_findings(ExactPosterior(cells))
     )
