@@ -1,12 +1,13 @@
 """Graded questions: points, partial credit and follow-through."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from checker.answers.numbers import Estimate
+from checker.answers.numbers import Estimate, Integer
 from checker.answers.problem import Problem, Targets, compute, judge
 from checker.answers.slips import PERCENTAGE, TOO_FEW_DECIMALS, TRANSPOSED
 from checker.answers.verdict import Mistake, Verdict
@@ -14,6 +15,7 @@ from checker.i18n import tr
 
 # The statistics were right in these, and only the presentation was not.
 USUAL_CREDIT = {PERCENTAGE: 0.5, TOO_FEW_DECIMALS: 0.5, TRANSPOSED: 0.5}
+TRIVIAL = 1e-3  # how near to 0 or 1 a number must be to count as that
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -100,7 +102,8 @@ def _follow_through(
         right = Mark(question, question.points, Verdict("correct"))
         if not wrong:  # It differs from the reference only by their rounding.
             return right
-        if not any(_degenerate(value) for value in (target, *(given[name] for name in wrong))):
+        degenerate = (_is_degenerate(given[name], marks[name].question) for name in wrong)
+        if not any(degenerate) and _took_work(given[question.id], target):
             note = tr(
                 "This follows correctly from your answer to {earlier}, so it keeps its marks.",
                 earlier=", ".join(f"`{name}`" for name in wrong),
@@ -109,11 +112,23 @@ def _follow_through(
     return None
 
 
-def _degenerate(value: Any) -> bool:
-    """Whether a value makes the next step trivial: 0, ±1, or a table of one repeated number."""
+def _is_degenerate(earlier: Any, question: Question) -> bool:
+    # One degree of freedom is an ordinary answer, though an odds ratio of 1 is not.
+    return earlier < 1 if isinstance(question.kind, Integer) else _is_trivial(earlier)
+
+
+def _took_work(given: Any, target: Any) -> bool:
+    """A trivial result could be guessed, unless it is a tiny p-value with the right digits."""
+    if isinstance(given, float) and 0 < given < TRIVIAL:
+        return math.isclose(given, target, rel_tol=0.05)
+    return not _is_trivial(target)
+
+
+def _is_trivial(value: Any) -> bool:
+    """Whether it is 0, ±1, or a table of one repeated number."""
     cells = np.asarray(float(value) if isinstance(value, Estimate) else value)
     if cells.dtype.kind not in "fiu":
         return False
     if cells.size > 1:
         return bool(np.ptp(cells) == 0)
-    return bool(np.isclose(np.abs(cells), [0, 1], rtol=0, atol=1e-3).any())
+    return bool(np.isclose(np.abs(cells), [0, 1], rtol=0, atol=TRIVIAL).any())

@@ -111,7 +111,7 @@ class Estimate:
     draws: float = math.inf  # behind `value` itself; infinite for a closed form
 
     def __float__(self) -> float:
-        return self.value
+        return float(self.value)
 
     @classmethod
     def mean(cls, draws: ArrayLike) -> "Estimate":

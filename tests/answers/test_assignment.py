@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
+from scipy.stats import chi2
 
-from checker.answers import Assignment, Mistake, Number, Probability, Question
+from checker.answers import Assignment, Integer, Mistake, Number, Probability, Question
 
 INVERTED = Mistake("inverted", "Inverted", "")
 KEY = Assignment(
@@ -65,3 +66,17 @@ def test_a_degenerate_earlier_answer_earns_nothing(ratio, log):
 def test_a_key_that_follows_a_later_question_is_refused():
     with pytest.raises(ValueError, match="not before it"):
         Assignment(float, KEY.questions[::-1])
+
+
+@pytest.mark.parametrize(
+    ("g2", "df", "p", "earned"),
+    [(3.83, 1, 0.0503, 1), (190, 2, 5.5e-42, 1), (190, 2, 0, 0), (190, 2, 1e-9, 0), (0, 2, 1, 0)],
+)
+def test_a_p_value_follows_through_if_it_was_worked_out(g2, df, p, earned):
+    follows = {"g2 df": lambda data, g2, df: chi2.sf(g2, df)}
+    questions = [
+        Question("g2", Number(2), reference=3.83),
+        Question("df", Integer(), reference=2),
+        Question("p", Probability(4), reference=0.1473, follows=follows),
+    ]
+    assert Assignment(str, questions).mark("", {"g2": g2, "df": df, "p": p})[2].points == earned
