@@ -1,0 +1,51 @@
+"""No Dirichlet draws here: under that posterior, the rows' rates are independent beta variables."""
+
+import math
+
+import numpy as np
+from scipy import stats
+from scipy.special import logit
+
+MEN = [[512, 353, 120, 138, 53, 22], [313, 207, 205, 279, 138, 351]]
+WOMEN = [[89, 17, 202, 131, 94, 24], [19, 8, 391, 244, 299, 317]]
+
+
+def pass_rates(seed):
+    rng = np.random.default_rng(seed)
+    return rng.beta(19, 8, 100_000), rng.beta(12, 15, 100_000)
+
+
+def exam_log_ratio(seed):
+    group, alone = pass_rates(seed)
+    return logit(group) - logit(alone)
+
+
+def berkeley_log_ratios(seed):
+    rng = np.random.default_rng(seed)
+    men, women = (rng.beta(*np.add(counts, 1), (20_000, 6)) for counts in (MEN, WOMEN))
+    return logit(men) - logit(women)
+
+
+def lambda_draws(p):
+    rows, columns = (np.eye(size) - 1 / size for size in p.shape[1:])
+    return [rows @ np.log(table) @ columns for table in p]
+
+
+def every_scale():
+    tables = [[2, 6], [10, 30]], [[1, 9], [16, 36]], [[10, 20], [30, 40]], [[12, 14], [30, 20]]
+    return "abcd"[np.argmin([np.sign(np.diff(table)).prod() for table in tables])]
+
+
+ROUTES = {
+    "twice.both_ways": lambda: [(24 - 40 - 30 + 90) / 4, math.log(24 * 90 / (40 * 30)) / 4],
+    "twice.fourth_cell": lambda: (60, 75),
+    "twice.every_scale": every_scale,
+    "twice.cell_eap": lambda: stats.dirichlet([19, 8, 12, 15]).mean()[0],
+    "twice.lambda_draws": lambda: lambda_draws,
+    "twice.lambda_probability": lambda seed: np.mean(exam_log_ratio(seed) > 0.8),
+    "twice.at_least": lambda seed: np.exp(np.quantile(exam_log_ratio(seed), 0.05)),
+    "twice.rate_difference": lambda seed: np.mean(np.subtract(*pass_rates(seed)) > 0.15),
+    "twice.department": lambda seed: np.mean(berkeley_log_ratios(seed)[:, 4] > 0),
+    "twice.largest": lambda seed: np.mean(berkeley_log_ratios(seed).argmax(axis=1) == 4),
+    "twice.fifty_fifty": lambda: "a",
+}
