@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from checker.grading.startup import skip_slow_import
 from checker.i18n import LANGUAGES, set_language, tr
 
 if TYPE_CHECKING:
@@ -34,6 +35,13 @@ def _build(options: argparse.Namespace) -> None:
     for path in build(options.names, options.check):
         print(tr("Updated {path}", path=path))
     print(tr("The notebooks and translations are up to date."))
+
+
+def _book(options: argparse.Namespace) -> None:
+    from checker.authoring.book import build_book
+    from checker.grading.progress import progress
+
+    print(tr("The book is at {path}", path=build_book(options.folder, progress)))
 
 
 def _init(options: argparse.Namespace) -> "Course":
@@ -127,6 +135,9 @@ def _parser() -> argparse.ArgumentParser:
     build = command("build", _build, "regenerate chapters/ from solutions/")
     build.add_argument("names", nargs="*", metavar="NAME", help="only sources that start so")
     build.add_argument("--check", action="store_true", help="fail if anything is stale")
+
+    book = command("book", _book, "build both editions as a static web site")
+    book.add_argument("folder", nargs="?", type=Path, default=Path("book"), metavar="DIR")
     return parser
 
 
@@ -137,6 +148,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.error(f"unrecognized arguments: {' '.join(options.lab_options)}")
     if options.lang:
         set_language(options.lang)
+    if options.run in (_init, _add, _grade, _demo):
+        skip_slow_import()
     try:
         options.run(options)
     except (ValueError, OSError) as error:

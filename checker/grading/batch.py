@@ -14,6 +14,7 @@ from pathlib import Path
 from traitlets.config import Config
 
 from checker.grading.clerk import Clerk
+from checker.grading.configuration import limits_of
 from checker.grading.course import Course
 from checker.grading.execution import Run, Runner
 from checker.grading.gradebook import Ledger, open_gradebook
@@ -59,7 +60,7 @@ class _Unmarkable(Exception):
 def open_batch(course: Course, name: str, config: Config, options: Options) -> Iterator["Batch"]:
     """With the course locked, and in its language."""
     with exclusively(course), using_language(course.language):
-        scheme = Scheme(course, name)
+        scheme = Scheme(course, name, limits_of(config))
         with open_gradebook(config) as gradebook:
             ledger = Ledger(gradebook, name, config)
             scheme.require_agreement(ledger.max_points)
@@ -80,6 +81,11 @@ class Batch:
     def _results(self, submissions: Sequence[Submission]) -> Generator[Result, None, None]:
         tasks = []
         for submission in submissions:
+            readable = submission.student_id.encode(errors="replace").decode()
+            if readable != submission.student_id:  # The gradebook could not store it.
+                reason = tr("The folder's name is not UTF-8 text. Please rename it.")
+                yield replace(self.scheme.unmarked(readable, reason), questions=())
+                continue
             digest = folder_digest(submission.folder)
             if not self.options.force and (result := self.clerk.unchanged(submission, digest)):
                 yield result
@@ -91,7 +97,7 @@ class Batch:
 
     def _graded(self, tasks: list[_Task]) -> Iterator[Result]:
         jobs = min(self.options.jobs or _usable_cores(), len(tasks))
-        runner = Runner(self.options.confined, jobs, hidden=[self.course.root])
+        runner = Runner(self.options.confined, jobs, self.scheme.limits, [self.course.root])
         running: dict[Future[Run], _Task] = {}
         with ExitStack() as stack:
             threads = ThreadPoolExecutor(jobs)
@@ -124,11 +130,11 @@ class Batch:
                 try:
                     run = future.result()
                     judged = self.scheme.judge(task.submission.student_id, run)
-                except (Exception, SystemExit) as error:
-                    yield self._unmarked(task, error)
-                else:
                     judged = replace(judged, notes=task.notes + judged.notes)
-                    yield self.clerk.save(task.submission, task.digest, judged, run.notebook)
+                    result = self.clerk.save(task.submission, task.digest, judged, run.notebook)
+                except (Exception, SystemExit) as error:
+                    result = self._unmarked(task, error)
+                yield result
 
     def _unmarked(self, task: _Task, error: BaseException) -> Result:
         """The formgrader gets a blank notebook, in which the instructor can mark by hand."""

@@ -79,6 +79,8 @@ class Clerk:
 
     def write_feedback(self, result: Result) -> None:
         source = self._notebook_path(result.student_id)
+        if not source.is_file():
+            return
         notebook = without_banner(from_dict(json.loads(source.read_bytes())))
         path = self.course.feedback(result.student_id, self.scheme.name)
         page = feedback_page(result, notebook).encode()

@@ -18,6 +18,7 @@ from checker.grading.configuration import CONFIG_FILE, HOOKS, config_text, load_
 from checker.grading.course import COURSE_FORMAT, SETTINGS, Course
 from checker.grading.gradebook import open_gradebook, recorded_notebook
 from checker.grading.progress import progress
+from checker.grading.scheme import broken_key
 from checker.grading.storage import exclusively, write_whole
 from checker.i18n import language as current_language
 from checker.i18n import tr, using_language
@@ -71,7 +72,12 @@ def add_assignment(course: Course, path: Path, build: Build) -> Path | None:
         raise ValueError(
             tr("Name the assignment with letters, digits, _ and - only, not {name!r}.", name=name)
         )
-    source = build(path, course.language)
+    try:
+        source = build(path, course.language)
+    except ValueError:
+        raise
+    except Exception as error:
+        raise broken_key(key, error) from error
     files = {course.key(name): key.read_bytes(), course.source(name): _serialised(source)}
     with exclusively(course):
         _require_same_cells(course, name, source)

@@ -8,10 +8,11 @@ from traitlets.config import Config
 from checker.grading.batch import Options, open_batch
 from checker.grading.configuration import load_config
 from checker.grading.course import Course
-from checker.grading.intake import collect, identify, read_roster
+from checker.grading.intake import Roster, collect, identify, read_roster
 from checker.grading.progress import progress
 from checker.grading.reports import read_worksheet, write_reports
 from checker.grading.results import Result
+from checker.grading.storage import write_whole
 from checker.i18n import tr
 
 
@@ -48,7 +49,7 @@ def grade(
 ) -> Graded:
     """Mark a class, and write its feedback pages and reports."""
     with open_batch(course, name, load_config(course), options or Options()) as batch:
-        roster = read_roster(roster_file.expanduser()) if roster_file else None
+        roster = _roster(course, name, roster_file)
         if worksheet:
             read_worksheet(worksheet, name)  # A wrong file is refused before the long part.
         submissions = collect(course, name, download, roster)
@@ -62,7 +63,9 @@ def grade(
                 )
             )
         results = batch.mark(submissions)
-        identities = identify(results, roster)
+        # Nobody typed an ID into a scan that was marked by hand, and nobody needed to.
+        known = [r if r.was_judged else replace(r, questions=()) for r in results]
+        identities = identify(known, roster)
         results = [replace(r, reasons=r.reasons + identities[r.student_id].flags) for r in results]
         for result in progress(results, tr("Writing feedback")):
             batch.clerk.write_feedback(result)
@@ -72,7 +75,17 @@ def grade(
     return Graded(results, batch.afresh, missing, report)
 
 
+def _roster(course: Course, name: str, file: Path | None) -> Roster | None:
+    """The last one given is kept, so that a run without it does not drop those who are missing."""
+    kept = course.root / "intake" / name / "roster"
+    if file is None:
+        return read_roster(kept) if kept.is_file() else None
+    roster = read_roster(file.expanduser())
+    write_whole(kept, file.expanduser().read_bytes())
+    return roster
+
+
 def autograde(course: Course, name: str, config: Config, options: Options) -> list[Result]:
-    """As far as the gradebook and the autograded notebooks, which is `nbgrader autograde`'s part."""
+    """`nbgrader autograde`'s part: as far as the gradebook and the autograded notebooks."""
     with open_batch(course, name, config, options) as batch:
         return batch.mark(collect(course, name))

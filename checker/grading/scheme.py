@@ -3,7 +3,7 @@
 import json
 import re
 import traceback
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
@@ -15,8 +15,8 @@ from checker.answers import Answer, Assignment
 from checker.exercises.keys import load_key
 from checker.grading.configuration import TEXT_STUB
 from checker.grading.course import Course
-from checker.grading.execution import Run
-from checker.grading.execution.roles import grade_id, is_answer
+from checker.grading.execution import Limits, Run
+from checker.grading.execution.roles import DATA, grade_id, is_answer
 from checker.grading.records import digest, file_digest, folder_digest
 from checker.grading.results import QuestionResult, Result
 from checker.i18n import spellings, tr
@@ -28,7 +28,7 @@ QUESTION_HEADING = re.compile(
 
 
 class Scheme:
-    def __init__(self, course: Course, name: str) -> None:
+    def __init__(self, course: Course, name: str, limits: Limits) -> None:
         if name not in course.assignments():
             raise ValueError(
                 tr(
@@ -37,7 +37,7 @@ class Scheme:
                     names=", ".join(course.assignments()),
                 )
             )
-        self.name = name
+        self.name, self.limits = name, limits
         self.key = _loaded(course.key(name))
         self.source = v4.to_notebook_json(json.loads(course.source(name).read_bytes()))
         self.questions = tuple(self._outline())
@@ -46,6 +46,7 @@ class Scheme:
             folder_digest(course.source(name).parent),
             version("interaction-workbook"),
             course.language,
+            limits,
         )
         self._unanswered = {"", "YOUR ANSWER HERE", *spellings(TEXT_STUB)}
 
@@ -114,7 +115,7 @@ class Scheme:
             self._empty(student_id),
             questions=tuple(questions),
             typed_id=run.student_id,
-            reasons=() if run.finished else (tr("The later answers were never reached."),),
+            reasons=tuple(_doubts(run)),
             notes=tuple(run.notes),
             code_seconds=run.code_seconds,
         )
@@ -131,6 +132,20 @@ class Scheme:
         return question if has_own_text else replace(question, auto_points=0)
 
 
+def _doubts(run: Run) -> Iterator[str]:
+    """What may have cost marks through no fault in the answers."""
+    if not run.finished:
+        yield tr("The later answers were never reached.")
+    names = [grade_id(cell) for cell in run.notebook.cells]
+    for cell in run.notebook.cells[: names.index(DATA) + 1] if DATA in names else ():
+        errors = [each.ename for each in cell.get("outputs", ()) if each.output_type == "error"]
+        if errors and grade_id(cell) and not is_answer(cell):
+            yield tr(
+                "One of the assignment's own set-up cells failed ({error}).", error=errors[0][:60]
+            )
+            return
+
+
 def describe_fault(error: BaseException, path: Path) -> str:
     """An error in one line, with the last line of `path` that it passed through."""
     lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
@@ -138,12 +153,16 @@ def describe_fault(error: BaseException, path: Path) -> str:
     return f"{type(error).__name__}: {str(error)[:300]}{place}"
 
 
+def broken_key(path: Path, error: BaseException) -> ValueError:
+    fault = describe_fault(error, path)
+    return ValueError(tr("{path} has an error: {error}", path=path, error=fault))
+
+
 def _loaded(path: Path) -> Assignment:
     try:
         return load_key(path)
     except (Exception, SystemExit) as error:
-        fault = describe_fault(error, path)
-        raise ValueError(tr("{path} has an error: {error}", path=path, error=fault)) from error
+        raise broken_key(path, error) from error
 
 
 def _shown(answer: Answer) -> str:

@@ -1,0 +1,48 @@
+import csv
+from collections import Counter
+
+import pytest
+
+from checker.cli import main
+from checker.grading import batch, demo
+from checker.grading.execution import ConfinementUnavailable, Runner
+
+
+def statuses(root):
+    with (root / "reports/loglinear/grades.csv").open(encoding="utf-8-sig") as file:
+        return Counter(row["status"] for row in csv.DictReader(file))
+
+
+def test_the_demo_grades_a_simulated_class_in_japanese(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(["demo", "--lang", "ja"]) == 0
+    report = tmp_path / "workbook-demo/reports/loglinear/report.html"
+    assert capsys.readouterr().out.rstrip().endswith(str(report))
+    assert 'lang="ja"' in report.read_text("utf-8")
+    assert statuses(tmp_path / "workbook-demo") == {"graded": 22, "needs_review": 2, "missing": 1}
+
+
+def test_without_confinement_only_our_own_notebooks_run(tmp_path, monkeypatch, capsys):
+    def runner(confined, *arguments):
+        if confined:
+            raise ConfinementUnavailable("a test")
+        return Runner(confined, *arguments)
+
+    monkeypatch.setattr(batch, "Runner", runner)
+    monkeypatch.setattr(demo, "CLASS_SIZE", 5)
+    root = tmp_path / "demo"
+    assert main(["demo", str(root)]) == 0
+    assert statuses(root) == {"graded": 3, "needs_review": 2, "missing": 1}
+
+    (root / "submitted/simulated-0002").rename(root / "submitted/stranger")
+    for command in (["demo", str(root)], ["grade", str(root), "loglinear"]):
+        assert main(command) == 1
+        assert "--unconfined" in capsys.readouterr().err
+        assert not (root / "autograded/stranger").exists()
+    assert main(["grade", str(root), "loglinear", "--unconfined"]) == 0
+    assert (root / "autograded/stranger").exists()
+
+
+def test_the_demo_keeps_out_of_a_real_course(course):
+    with pytest.raises(ValueError, match="in use"):
+        demo.claim_folder(course.root)
