@@ -13,6 +13,11 @@ from checker.datasets.bundled import (
 )
 from checker.datasets.count_files import read_table
 from checker.datasets.measurement_files import read_measurements
+from checker.datasets.practice_01 import dough_rises
+from checker.datasets.practice_03 import typing_speeds
+from checker.datasets.practice_04 import cycle_rides
+from checker.datasets.practice_08 import bus_mornings, lecture_survey
+from checker.datasets.practice_11 import example_files
 from checker.datasets.sheets import read_rows
 from checker.datasets.stream import Stream
 from checker.datasets.students import (
@@ -29,11 +34,16 @@ __all__ = [
     "alcohol_cigarette_marijuana",
     "beside_printed",
     "breakfast",
+    "bus_mornings",
     "canonical_id",
     "cat_shelter",
+    "cycle_rides",
+    "dough_rises",
+    "example_files",
     "foot_kanji",
     "hair_eye",
     "has_id",
+    "lecture_survey",
     "paper_planes",
     "perceived_time",
     "perceived_time_cells",
@@ -46,5 +56,6 @@ __all__ = [
     "student_stream",
     "student_table",
     "titanic",
+    "typing_speeds",
     "ucb_admissions",
 ]

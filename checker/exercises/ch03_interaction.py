@@ -1,0 +1,394 @@
+"""Chapter 3: Interaction."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+import scipy  # loads scipy.special, which is slow to import, on first use
+
+from checker import datasets, models
+from checker.answers import (
+    Cells,
+    Choice,
+    Estimate,
+    Exercise,
+    Function,
+    Mistake,
+    Number,
+    Sampled,
+    SampledProbability,
+)
+from checker.answers.slips import COMPLEMENT, PERCENTAGE
+from checker.exercises import mistakes as m
+
+FULL_SIZE, LAPTOP = ("full_size", "desk"), ("laptop", "desk")
+
+# Chapters 4 and 11 meet these again.
+BOUND_FROM_WRONG_TAIL = Mistake(
+    "bound_from_wrong_tail",
+    "The bound at the other end",
+    "Most of the draws lie below this value. For “at least”, most of them must lie above it.",
+)
+INTERVAL_END_FOR_BOUND = Mistake(
+    "interval_end_for_bound",
+    "The end of a two-sided interval",
+    "An interval splits the remaining probability between two tails. A bound puts it all in one.",
+)
+NOISE_LEFT_OUT = Mistake(
+    "noise_left_out",
+    "The noise left out of the total",
+    "The total variance has four parts, and the variance within a cell is one of them.",
+)
+PARTIAL_ETA2 = Mistake(
+    "partial_eta2",
+    "Partial η²",
+    "This sets the effect against itself and the noise only. The total holds every effect.",
+)
+TRIES_FOR_MEANS = Mistake(
+    "tries_for_means",
+    "Single measurements for means",
+    "This is about single measurements, which scatter round their means. The question is about "
+    "the means themselves.",
+)
+MEANS_FOR_TRIES = Mistake(
+    "means_for_tries",
+    "Means for single measurements",
+    "This is about the two means. Single measurements also scatter round their means.",
+)
+
+
+@cache
+def typing() -> models.TwoFactorPosterior:
+    return models.two_factor(datasets.typing_speeds(), "wpm", "keyboard", "seat", seed=3)
+
+
+def gaps() -> np.ndarray:
+    means = models.cell_summary(datasets.typing_speeds(), "wpm", "keyboard", "seat").mean
+    return means.values @ [1, -1]
+
+
+def keyboards() -> models.CellComparison:
+    return typing().compare(FULL_SIZE, LAPTOP)
+
+
+def spreads() -> np.ndarray:
+    """The draws of σ_a, σ_b, σ_ab and σ_e, one row each."""
+    post = typing()
+    return np.array([post.sigma_a, post.sigma_b, post.sigma_ab, post.sigma_e])
+
+
+def phi(z: Any) -> Any:
+    return scipy.special.ndtr(z)
+
+
+def effect_cases() -> list[tuple[np.ndarray]]:
+    effects = [[3, -1, -2], [0.4, -0.4], [[1.5, -1.5], [-2, 2], [0.5, -0.5]]]
+    return [(np.array(each, dtype=float),) for each in [*effects, [[1, 2, -3], [-1, -2, 3]]]]
+
+
+def threshold_cases() -> list[tuple[np.ndarray, np.ndarray, float]]:
+    return [
+        (np.array([3.0, 1.5, 4.2]), np.array([2.0, 2.5, 1.6]), 1.0),
+        (np.array([-0.4, 0.9]), np.array([0.5, 0.7]), 0.3),
+        (np.array([12.0, 30.0, 21.0, 5.0]), np.array([14.0, 11.0, 16.0, 12.0]), 0.0),
+    ]
+
+
+EXERCISES = [
+    Exercise(
+        "typing.leftovers",
+        Cells(decimals=2),
+        data=gaps,
+        reference=lambda g: (g - g.mean()) / 2,
+        mistakes={
+            m.LOWER_ORDER_LEFT_IN: lambda g: g / 2,
+            m.DUMMY_CODING: lambda g: g - g[0],
+            Mistake(
+                "gap_not_shared",
+                "The whole gap given to one cell",
+                "What remains of a gap is shared between the two cells of its row.",
+            ): lambda g: g - g.mean(),
+            Mistake(
+                "gaps_for_effects",
+                "The gaps themselves",
+                "These are the gaps between the seats. They still hold the seat's main effect.",
+            ): lambda g: g,
+        },
+        hints=[
+            "Start with the three gaps, desk minus sofa. If they were all equal, nothing would be "
+            "left.",
+            "Subtract the mean of the gaps from each gap, and halve. The results must sum to 0.",
+        ],
+        explanation="The desk is worth about 10 words a minute on the full-size keyboard, and "
+        "nothing on the others. The mean gap is the seat's main effect, $b_1 - b_2$. Each gap's "
+        "departure from it is $(ab)_{j1} - (ab)_{j2} = 2(ab)_{j1}$.",
+    ),
+    Exercise(
+        "typing.lower_bound",
+        Sampled(decimals=2),
+        data=lambda: typing().ab[:, 0, 0],
+        reference=lambda ab: Estimate.quantile(ab, 0.05),
+        mistakes={
+            BOUND_FROM_WRONG_TAIL: lambda ab: Estimate.quantile(ab, 0.95),
+            INTERVAL_END_FOR_BOUND: lambda ab: Estimate.quantile(ab, 0.025),
+            Mistake(
+                "centre_for_bound",
+                "The centre for a bound",
+                "The effect is as likely to be below this value as above it. Look in the tail.",
+            ): Estimate.mean,
+        },
+        hints=[
+            "You want the value that 95% of the draws exceed. What share lies below it?",
+            "The draws are `typing.ab[:, 0, 0]`, and `np.quantile(draws, q)` is the value with a "
+            "share `q` below it.",
+        ],
+        explanation="If 95% of the draws lie above a value, 5% lie below: it is the 5% point. "
+        "The 2.5% point is a bound too, but one that holds with probability 0.975.",
+    ),
+    Exercise(
+        "typing.above_three",
+        SampledProbability(),
+        data=lambda: typing().exact().parameters(),
+        reference=lambda effects: effects["ab[1,1]"].probability(3),
+        mistakes={
+            m.THRESHOLD_IGNORED: lambda effects: effects["ab[1,1]"].probability(0),
+            Mistake(
+                "main_effect_for_interaction",
+                "The main effect for the interaction",
+                "This is about the keyboard averaged over both seats. Use `ab`, not `a`.",
+            ): lambda effects: effects["a[1]"].probability(3),
+        },
+        hints=[
+            "Mark each draw True or False, and find the share of True.",
+            "Python counts from 0, so $(ab)_{11}$ is `typing.ab[:, 0, 0]`. Compare it with 3 and "
+            "take the mean.",
+        ],
+        explanation="That the effect is positive is all but certain. That it is large enough to "
+        "notice is only likely. The threshold turns a question about the sign into one about size.",
+    ),
+    Exercise(
+        "interaction.effect_sd",
+        Function("effects", effect_cases, Number(decimals=3)),
+        reference=np.std,
+        mistakes={
+            m.VARIANCE_FOR_SD: np.var,
+            m.DIVISOR_N_MINUS_1: lambda effects: effects.std(ddof=1),
+            Mistake(
+                "sum_for_mean_square",
+                "A sum of squares, not divided",
+                "This would grow with the number of levels. Average the squares before the root.",
+            ): lambda effects: np.sqrt(np.sum(effects**2)),
+            Mistake(
+                "rows_for_terms",
+                "Divided by the number of rows",
+                "For a table, `len` counts only the rows. Divide by the number of all its terms.",
+            ): lambda effects: np.sqrt(np.sum(effects**2) / len(effects)),
+            Mistake(
+                "mean_absolute_effect",
+                "The mean absolute effect",
+                "An SD squares the effects, averages them and then takes the root.",
+            ): lambda effects: np.abs(effects).mean(),
+        },
+        hints=[
+            "There are three steps: square, average, take the root.",
+            "`np.mean` averages over every element, whatever the shape of the array.",
+        ],
+        explanation="The effects already average 0, so their root mean square is their SD with "
+        "divisor n. `effects.std()` gives the same in NumPy, but pandas would divide by n − 1.",
+    ),
+    Exercise(
+        "typing.eta2",
+        Sampled(),
+        data=lambda: spreads() ** 2,
+        reference=lambda v: Estimate.mean(v[2] / v.sum(axis=0)),
+        mistakes={
+            m.SD_FOR_VARIANCE: lambda v: Estimate.mean(v[2] ** 0.5 / (v**0.5).sum(axis=0)),
+            NOISE_LEFT_OUT: lambda v: Estimate.mean(v[2] / v[:3].sum(axis=0)),
+            PARTIAL_ETA2: lambda v: Estimate.mean(v[2] / v[2:].sum(axis=0)),
+            PERCENTAGE: lambda v: Estimate.mean(100 * v[2] / v.sum(axis=0)),
+        },
+        hints=[
+            "The four arrays hold SDs, and it is variances that add up.",
+            "Add the four squares to get the total of each draw. Divide the interaction's square "
+            "by it, and take the mean last.",
+        ],
+        explanation="Each draw has its own total and its own share; the EAP is the mean of those "
+        "shares. About a fifth of the variation in speed comes from how keyboard and seat combine. "
+        'The helper has these draws in `typing.eta2["ab"]`.',
+    ),
+    Exercise(
+        "typing.delta",
+        SampledProbability(),
+        data=spreads,
+        reference=lambda s: Estimate.mean(s[2] / s[3] > 0.5),
+        mistakes={
+            m.VARIANCE_FOR_SD: lambda s: Estimate.mean((s[2] / s[3]) ** 2 > 0.5),
+            Mistake(
+                "total_for_noise",
+                "The total SD for the noise",
+                "δ divides by the SD within a cell, not by the SD of all the measurements.",
+            ): lambda s: Estimate.mean(s[2] / np.linalg.norm(s, axis=0) > 0.5),
+            Mistake(
+                "eap_for_probability",
+                "The EAP for a probability",
+                "This is the mean of δ. The exercise asks how often δ exceeds a value.",
+            ): lambda s: Estimate.mean(s[2] / s[3]),
+            Mistake(
+                "noise_held_fixed",
+                "The noise fixed at its EAP",
+                "The noise is uncertain too. Divide each draw by the same draw's own SD.",
+            ): lambda s: Estimate.mean(s[2] / s[3].mean() > 0.5),
+        },
+        hints=[
+            "First make the 100,000 draws of δ. It is a ratio of two SDs.",
+            "Divide `typing.sigma_ab` by `typing.sigma_e`, compare with 0.5, and take the mean.",
+        ],
+        explanation="Here one generated quantity, δ, feeds another, the mark for δ > 0.5. "
+        "However long the chain of steps, do them all within each draw and average at the end.",
+    ),
+    Exercise(
+        "s1.sigma_b",
+        Choice("abcd"),
+        reference="c",
+        mistakes={
+            Mistake(
+                "positive_by_construction",
+                "Positive by construction",
+                "Could a root of a mean of squares ever be negative, even with no effect at all?",
+            ): "a",
+            Mistake(
+                "open_sign_as_zero",
+                "An open sign taken for no effect",
+                "Being unsure which way an effect points is not the same as knowing that it is 0.",
+            ): "b",
+            Mistake(
+                "more_draws_for_more_data",
+                "A job for more draws",
+                "Both tables come from the same draws. More would only steady their last digits.",
+            ): "d",
+        },
+        hints=[
+            r"With two levels, $b_2 = -b_1$. Write $\sigma_b$ in terms of $b_1$ alone.",
+            r"$\sigma_b = |b_1|$. What happens to the draws in which $b_1$ is negative?",
+        ],
+        explanation=r"$\sigma_b = |b_1|$ is positive in every draw, so its interval always misses "
+        "0. The same goes for every σ, η² and δ, and noise alone lifts their EAPs above 0. Use "
+        "them for how large an effect may be, and the signed effects for whether it is there.",
+    ),
+    Exercise(
+        "typing.cells",
+        SampledProbability(),
+        data=typing,
+        reference=lambda post: post.exact().difference(FULL_SIZE, LAPTOP).probability(),
+        mistakes={
+            Mistake(
+                "main_effects_for_cells",
+                "Main effects for cells",
+                "This compares the keyboards averaged over both seats. Stay at the desk.",
+            ): lambda post: Estimate.mean(post.a[:, 0] > post.a[:, 1]),
+            Mistake(
+                "leftovers_for_cells",
+                "Interaction effects for cell means",
+                "An interaction effect is only one part of a cell's mean. Compare the whole means.",
+            ): lambda post: Estimate.mean(post.ab[:, 0, 0] > post.ab[:, 1, 0]),
+            Mistake(
+                "other_seat",
+                "The other seat",
+                "This compares the keyboards on the sofa. The desk is column 0.",
+            ): lambda post: Estimate.mean(post.cell_means[:, 0, 1] > post.cell_means[:, 1, 1]),
+            TRIES_FOR_MEANS: lambda post: Estimate.mean(keyboards().dominance),
+        },
+        hints=[
+            "You need the draws of two cell means, both in the desk column.",
+            "They are `typing.cell_means[:, 0, 0]` and `typing.cell_means[:, 1, 0]`. In what share "
+            "of the draws is the first larger?",
+        ],
+        explanation="At the desk the full-size keyboard is probably the faster. The main effects "
+        "point the other way, because they average in its poor showing on the sofa. Someone who "
+        "works at a desk would be misled by them.",
+    ),
+    Exercise(
+        "typing.dominance",
+        SampledProbability(),
+        data=keyboards,
+        # The spread is that of counting simulated pairs of tests, the noisiest right route.
+        reference=lambda pair: float(pair.dominance.mean()),
+        mistakes={
+            m.MISSING_SQRT2: lambda pair: Estimate.mean(pair.nonoverlap),
+            MEANS_FOR_TRIES: lambda pair: Estimate.mean(pair.difference > 0),
+            m.VARIANCE_FOR_SD: lambda pair: Estimate.mean(
+                phi(pair.difference / (2 * pair.sigma_e**2))
+            ),
+            Mistake(
+                "sds_added",
+                "Two SDs added",
+                "The variances of the two measurements add up, not their SDs.",
+            ): lambda pair: Estimate.mean(phi(pair.effect_size / 2)),
+            Mistake(
+                "summarised_first",
+                "Summarised too early",
+                "This puts EAPs into the formula, and so ignores their uncertainty. Apply the "
+                "formula to every draw, and average last.",
+            ): lambda pair: Estimate(
+                float(phi(pair.difference.mean() / (2**0.5 * pair.sigma_e.mean()))),
+                pair.dominance.std(),
+            ),
+        },
+        hints=[
+            "Make the draws of $d$ first: the full-size cell minus the laptop cell, at the desk.",
+            "Divide them by `np.sqrt(2) * typing.sigma_e`, apply `ndtr`, and take the mean last.",
+        ],
+        explanation="The full-size keyboard wins about seven single tests in ten, though we are "
+        "over 90% sure that its mean is higher. The EAP of the dominance is also the predictive "
+        "probability of winning the next pair of tests.",
+    ),
+    Exercise(
+        "interaction.beyond_threshold",
+        Function("d, sigma, c", threshold_cases, Cells(decimals=3)),
+        reference=lambda d, sigma, c: phi((d - c) / (2**0.5 * sigma)),
+        mistakes={
+            m.MISSING_SQRT2: lambda d, sigma, c: phi((d - c) / sigma),
+            m.THRESHOLD_IGNORED: lambda d, sigma, c: phi(d / (2**0.5 * sigma)),
+            m.VARIANCE_FOR_SD: lambda d, sigma, c: phi((d - c) / (2 * sigma**2)),
+            COMPLEMENT: lambda d, sigma, c: phi((c - d) / (2**0.5 * sigma)),
+            Mistake(
+                "divisor_not_bracketed",
+                "Brackets missing round the divisor",
+                "`x / a * b` multiplies by b. To divide by both, write `x / (a * b)`.",
+            ): lambda d, sigma, c: phi((d - c) / 2**0.5 * sigma),
+        },
+        hints=[
+            r"The difference of two tries is normal, with mean $d$ and SD $\sqrt 2\,\sigma$. How "
+            "many of those SDs does its mean lie above $c$?",
+            "`ndtr` works on a whole array at once, so you need no loop.",
+        ],
+        explanation=r"The difference $D$ of two tries has $P(D > c) = 1 - \Phi\big((c - d)/"
+        r"(\sqrt 2\,\sigma)\big)$, and $1 - \Phi(-z) = \Phi(z)$. With $c = 0$ this is the "
+        "dominance.",
+    ),
+    Exercise(
+        "s1.in_words",
+        Choice("abcd"),
+        reference="b",
+        mistakes={
+            MEANS_FOR_TRIES: "a",
+            Mistake(
+                "dominance_as_certainty",
+                "Dominance taken for certainty about the means",
+                "Dominance counts pairs of single tries. Another figure is about the means.",
+            ): "c",
+            Mistake(
+                "nonoverlap_as_area",
+                "Non-overlap taken for an area between curves",
+                "Despite its name, it is the share of one cell that lies below the other's mean.",
+            ): "d",
+        },
+        hints=[
+            "For each figure, ask what is compared: two means, a try and a mean, or two tries.",
+            "If one try is the longer in 77% of pairs, how often is the other?",
+        ],
+        explanation="0.99 is our certainty about two means, and more data would push it towards "
+        "0 or 1. 0.77 describes how S1's tries behave, and more data would only pin it down. "
+        "A good report gives both.",
+    ),
+]
