@@ -16,6 +16,11 @@ FREE_EFFECTS = (J - 1) + (K - 1) + (J - 1) * (K - 1)
 # Software differs on which level is the baseline, and on whether the other factor is held at one.
 DUMMY_FROM_LAST = replace(m.DUMMY_CODING, name="dummy_coding_last")
 DUMMY_IN_FIRST_ROW = replace(m.DUMMY_CODING, name="dummy_coding_first_row")
+ROWS_ACROSS = Mistake(
+    "row_effects_across",
+    "Row effects laid along the columns",
+    "NumPy lays a flat array along a row. Stand the row effects up with `a[:, None]`.",
+)
 
 
 def dough_cells() -> models.CellSummary:
@@ -195,11 +200,11 @@ EXERCISES = [
                 "The additive table",
                 "This is what the main effects predict. The interaction is what they miss.",
             ): lambda t: t.mean(1, keepdims=True) + centred(t.mean(0)),
-            Mistake(
-                "row_effects_across",
-                "Row effects laid along the columns",
-                "NumPy lays a flat array along a row. Stand the row effects up with `a[:, None]`.",
-            ): lambda t: t - (t.mean() + centred(t.mean(1)) + centred(t.mean(0))),
+            ROWS_ACROSS: lambda t: t - (t.mean() + centred(t.mean(1)) + centred(t.mean(0))),
+            # The same slip in another order of subtraction, which raises another error.
+            replace(ROWS_ACROSS, name="row_means_across"): lambda t: (
+                t - t.mean(1) - centred(t.mean(0))
+            ),
         },
         hints=[
             "Compute `mu`, `a` and `b` inside the function, from `means`.",
