@@ -17,8 +17,8 @@ from checker.grading.reports.summary import outcome
 from checker.grading.results import QuestionResult, Result
 from checker.i18n import tr
 
-# What opens a tag, a link or a link's definition. A space after it makes it plain text.
-MARKUP = re.compile(r"<(?=[A-Za-z/!?])|\](?=:|\((?!attachment:))")
+# What opens a tag, or a link in Markdown or MathJax. A space after it makes it plain text.
+MARKUP = re.compile(r"<(?=[A-Za-z/!?])|\](?=[:(])|\\(?=href|mmlToken)")
 BANNER = "grader-notes"
 PICTURES = ("image/png", "image/jpeg")
 
@@ -34,7 +34,7 @@ def autograded_notebook(judged: Result, notebook: NotebookNode) -> bytes:
         elif cell.cell_type == "code":
             shown["outputs"] = list(map(_inert, cell.outputs))
         elif is_answer(cell) or not grade_id(cell):
-            shown["source"] = MARKUP.sub(r"\g<0> ", cell.source)
+            shown["source"] = _inert_text(cell)
         cells.append(shown)
     return json.dumps({**notebook, "cells": cells}, ensure_ascii=False).encode(errors="replace")
 
@@ -64,6 +64,15 @@ def _verdict(question: QuestionResult) -> list[dict[str, Any]]:
     answer = question.answer and f"{question.id} = {question.answer}"
     text = "\n".join(filter(None, [heading, verdict.message, answer, verdict.detail]))
     return [_display({"text/plain": text})]
+
+
+def _inert_text(cell: NotebookNode) -> str:
+    """Only a picture that was pasted into the cell stays a picture."""
+    pasted = tuple(f"(attachment:{name})" for name in cell.get("attachments", ()))
+    return MARKUP.sub(
+        lambda found: found[0] + ("" if cell.source.startswith(pasted, found.end()) else " "),
+        cell.source,
+    )
 
 
 def _inert(output: NotebookNode) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from checker.paths import ASSIGNMENTS
 
 @pytest.fixture(scope="session")
 def new_course(tmp_path_factory):
-    """Makes a course with `loglinear`: always a copy, so every test also shows that one can move."""
+    """Makes a course with `loglinear`: a copy, so every test also shows that one can move."""
     root = tmp_path_factory.mktemp("template") / "course"
     init_course(root, "en", [ASSIGNMENTS / "loglinear.md"], source_notebook)
 
@@ -76,7 +76,9 @@ def partly_wrong():
         slips = {"df": None}
         for question in students.key.questions:
             name = {"fitted": "grand_total", "common_or": "inverted_odds_ratio"}.get(question.id)
-            slips |= {question.id: m for m in question.mistakes if m.name == name}
+            for mistake in question.mistakes:
+                if mistake.name == name:
+                    slips[question.id] = mistake
         assert len(slips) == 3
         notebook = students.solved(student_id, slips)
         marks = {question.id: question.points for question in students.key.questions}

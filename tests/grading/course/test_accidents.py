@@ -8,6 +8,7 @@ import zipfile
 
 import nbformat
 import pytest
+from nbconvert.filters import markdown2html
 
 from checker.cli import main
 from checker.grading.simulation import Simulator, cell
@@ -39,7 +40,9 @@ def handed_in(students):
         ("scripts", f"import IPython; display(IPython.display.HTML({SCRIPT!r}))\nSOLUTION", 0),
     ]:
         yield student_id, {"loglinear.ipynb": edited(student_id, "answer_df", code)}, FULL - lost
-    yield "writes", {"loglinear.ipynb": edited("writes", "interpretation", SCRIPT)}, FULL
+    writes = edited("writes", "interpretation", SCRIPT + "![](attachment:a)![](attachment:lost)")
+    cell(writes, "interpretation")["attachments"] = {"a": {"image/png": "AAAA"}}
+    yield "writes", {"loglinear.ipynb": writes}, FULL
 
     doubled = students.solved("doubled")
     doubled["cells"] += copy.deepcopy([cell(doubled, "answer_df"), cell(doubled, "df")])
@@ -93,8 +96,6 @@ def test_each_accident_costs_only_what_it_must(graded):
 
 
 def test_the_formgraders_notebooks_are_valid_inert_and_without_the_key(graded):
-    from nbconvert.filters import markdown2html
-
     course, expected = graded
     for student_id in expected:
         notebook = nbformat.read(course.autograded(student_id, "loglinear"), 4)
@@ -104,6 +105,8 @@ def test_the_formgraders_notebooks_are_valid_inert_and_without_the_key(graded):
         kinds = {k for c in notebook.cells for o in c.get("outputs", ()) for k in o.get("data", ())}
         assert kinds <= {"text/plain", "image/png"}
     notebook = nbformat.read(course.autograded("writes", "loglinear"), 4)
-    html = markdown2html(cell(notebook, "interpretation").source)
+    text = cell(notebook, "interpretation").source
+    assert "![](attachment:a)" in text and "![](attachment:lost)" not in text
+    html = markdown2html(text.replace("![](attachment:a)", ""))
     assert "alert(1)" in html
     assert not any(tag in html for tag in ("<script", "<img", "<a "))
