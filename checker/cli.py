@@ -143,9 +143,10 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = _parser()
-    options, options.lab_options = parser.parse_known_args(arguments)
-    if options.lab_options and options.run is not _start:
-        parser.error(f"unrecognized arguments: {' '.join(options.lab_options)}")
+    options, unknown = parser.parse_known_args(arguments)
+    options.lab_options = unknown
+    if unknown and options.run is not _start:
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}")
     if options.lang:
         set_language(options.lang)
     if options.run in (_init, _add, _grade, _demo):

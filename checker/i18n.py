@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
@@ -11,10 +12,11 @@ LANGUAGES = ("en", "ja")
 LOCALE = Path(__file__).parent / "locale"
 
 _language = "ja" if os.environ.get("WORKBOOK_LANG") == "ja" else "en"
+_untranslated = ContextVar("untranslated", default=False)
 
 
 def language() -> str:
-    return _language
+    return "en" if _untranslated.get() else _language
 
 
 def set_language(code: str) -> None:
@@ -27,12 +29,22 @@ def set_language(code: str) -> None:
 
 @contextmanager
 def using_language(code: str) -> Iterator[None]:
-    before = language()
+    before = _language
     set_language(code)
     try:
         yield
     finally:
         set_language(before)
+
+
+@contextmanager
+def untranslated() -> Iterator[None]:
+    """English for this thread alone: a grader's other threads go on in the course's language."""
+    token = _untranslated.set(True)
+    try:
+        yield
+    finally:
+        _untranslated.reset(token)
 
 
 @cache
@@ -43,7 +55,7 @@ def catalogue(code: str) -> dict[str, str]:
 
 def tr(text: str, /, **fields: object) -> str:
     """`text` in the current language, with its `{fields}` filled in."""
-    translated = catalogue(_language).get(text, text)
+    translated = catalogue(language()).get(text, text)
     return translated.format(**fields) if fields else translated
 
 
