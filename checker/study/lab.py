@@ -22,7 +22,11 @@ def open_lab(folder: Path, language: str, options: Sequence[str]) -> None:
     )
     from jupyterlab.labapp import LabApp
 
-    arguments = [f"--ServerApp.root_dir={folder}", "--ServerApp.allow_root=True"]
+    arguments = [
+        f"--ServerApp.root_dir={folder}",
+        "--ServerApp.allow_root=True",
+        "--LabApp.extension_manager=readonly",  # The default one is a client of a registry.
+    ]
     if not (folder / RECORD).exists():
         arguments.append("--LabApp.default_url=/lab/tree/00_start_here.ipynb")
     LabApp.launch_instance([*arguments, *options])
