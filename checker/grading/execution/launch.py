@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import socket
 import struct
 import subprocess
@@ -25,8 +26,8 @@ from checker.paths import PACKAGE
 # Slow imports that many students make and many do not. The server loads one when the first
 # notebook that matches its pattern arrives.
 ON_DEMAND = {
-    "scipy.stats": r"\bscipy\b.*\bstats\b",
-    "scipy.optimize": r"\bscipy\b.*\boptimize\b",
+    "scipy.stats": r"\bscipy\b.{0,200}\bstats\b",
+    "scipy.optimize": r"\bscipy\b.{0,200}\boptimize\b",
     "networkx": r"\bnetworkx\b|graph\(",
     "ipywidgets": r"\bipywidgets\b",
     "statsmodels.api": r"\bstatsmodels\b",
@@ -109,6 +110,9 @@ class Launcher:
                 yield student
             finally:
                 student.kill()
+                if hasattr(os, "killpg"):  # for children that have lost their parent
+                    with suppress(OSError):
+                        os.killpg(child.pid, signal.SIGKILL)
                 with suppress(OSError):
                     child.stdin.close()
 

@@ -26,7 +26,7 @@ def read_output(output: Any, execution_count: int) -> dict[str, Any]:
     data = {mime: text(output["data"][mime]) for mime in known}
     if not all(BASE64.fullmatch(data.get(mime, "")) for mime in IMAGE_TYPES):
         raise ValueError("base64 was expected")
-    shown = {"output_type": "display_data", "data": data, "metadata": {}}
+    shown: dict[str, Any] = {"output_type": "display_data", "data": data, "metadata": {}}
     if kind == "execute_result":
         shown |= {"output_type": kind, "execution_count": execution_count}
     return shown

@@ -3,13 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from checker.grading.execution.roles import (
-    DATA,
-    STUDENT_ID,
-    grade_id,
-    is_test,
-    without_hidden_tests,
-)
+from checker.grading.execution.roles import DATA, STUDENT_ID, grade_id, is_answer, is_test
 from checker.grading.execution.statements import assigned_names
 
 
@@ -23,21 +17,29 @@ class Step:
 
 
 def steps_of(cells: list[Any]) -> list[Step]:
-    steps = []
-    questions: list[str] = []
+    steps: list[Step] = []
+    asked: list[str] = []
+    # An answer may be typed below its test cell. It counts only if it was blank there.
+    late: dict[str, Step] = {}
+    makes_data: list[str] = []
     for index, cell in enumerate(cells):
         if cell.cell_type != "code":
             continue
+        if is_test(cell) or is_answer(cell):
+            steps += late.values()
+            late.clear()
         # Before the cell's own code, which may call a `check` that the student has replaced.
         if is_test(cell):
-            questions.append(grade_id(cell))
+            asked.append(grade_id(cell))
             steps.append(Step(index, "answer", grade_id(cell)))
         elif grade_id(cell) == DATA:
             steps.append(Step(index, "id", STUDENT_ID))
+            makes_data = [line for line in cell.source.splitlines() if STUDENT_ID in line][:1]
         if cell.source.strip():
-            steps.append(Step(index, "run", without_hidden_tests(cell.source)))
-        # An answer may be typed below its test cell. It counts only if it was blank there.
-        if any(name in cell.source for name in questions) and not is_test(cell):
-            late = assigned_names(cell.source)
-            steps += [Step(index, "answer", name) for name in questions if name in late]
-    return steps
+            steps.append(Step(index, "run", cell.source))
+        if not grade_id(cell) and not asked and set(makes_data) & set(cell.source.splitlines()):
+            steps.append(Step(index, "id", STUDENT_ID))  # The student made their data again.
+        if not is_test(cell) and any(name in cell.source for name in asked):
+            names = assigned_names(cell.source)
+            late |= {name: Step(index, "answer", name) for name in asked if name in names}
+    return [*steps, *late.values()]

@@ -23,7 +23,7 @@ from checker.grading.execution.roles import grade_id, is_test
 from checker.grading.execution.runner import Run
 from checker.grading.execution.script import Step, steps_of
 from checker.grading.execution.watchdog import Watchdog
-from checker.i18n import language, tr
+from checker.i18n import tr
 
 ANSWER_BYTES = 8 * MB  # what a process may send besides its outputs
 RESTART_SECONDS = 1  # charged for each attempt, so that their number is bounded too
@@ -41,7 +41,7 @@ class Session:
             "seed": hashlib.sha256(self._code.encode(errors="replace")).hexdigest(),
             "questions": [grade_id(cell) for cell in notebook.cells if is_test(cell)],
             "output_bytes": limits.output_bytes,
-            "language": language(),
+            "language": notebook.metadata.workbook.language,
         }
         self._seconds_left = limits.notebook_seconds
         self._results: dict[int, tuple[Any, float]] = {}  # by step: what came back, and its time
@@ -77,7 +77,7 @@ class Session:
         watchdog.start()
         done, statement, reason = 0, 0, "crash"
         try:
-            with suppress(KeyError, TypeError, ValueError, OverflowError, RecursionError, OSError):
+            with suppress(Exception):  # Whatever is wrong with a reply, it counts as a crash.
                 for kind, content, seconds in self._replies(student):
                     if kind == "statement":
                         statement = int(content)
@@ -130,9 +130,7 @@ class Session:
                 role = f" ({grade_id(cell)})" if grade_id(cell) else ""
                 note = tr(
                     "Cell {number} was stopped because {reason}.",
-                    number=f"{step.cell + 1} ({grade_id(cell)})"
-                    if grade_id(cell)
-                    else step.cell + 1,
+                    number=f"{step.cell + 1}{role}",
                     reason=tr(REASONS[step.reason]),
                 )
                 self._notes.append(note)
@@ -147,4 +145,4 @@ def _result(step: Step, content: Any) -> Any:
         return [read_output(output, 0) for output in content]
     if step.action == "id":
         return None if content is None else text(content)[:MAX_ID]
-    return Answer.from_json(content)
+    return Answer.from_json(json.loads(text(json.dumps(content, ensure_ascii=False))))

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import traceback
 from collections.abc import Callable
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import nullcontext, redirect_stderr, redirect_stdout
 from typing import Any, NoReturn
 
 from IPython.core.displayhook import DisplayHook
@@ -16,10 +16,10 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from checker.grading.execution.figures import show_figures_inline
+from checker.grading.execution.figures import discard_figures, show_figures_inline
 from checker.grading.execution.outputs import error_output
 from checker.grading.execution.recorder import Recorder, Stream
-from checker.grading.execution.statements import changed_names
+from checker.grading.execution.statements import assigned_names, changed_names
 from checker.i18n import tr
 
 INSTALLERS = ("pip", "conda", "mamba", "micromamba", "uv")
@@ -35,6 +35,8 @@ class Stopped(BaseException):
 
 
 class _Results(DisplayHook):
+    shell: Any
+
     def write_output_prompt(self) -> None:
         pass
 
@@ -57,12 +59,12 @@ class Shell(InteractiveShell):
         self.on_statement: Callable[[int], None] = lambda index: None
         self._streams = Stream("stdout", self.recorder), Stream("stderr", self.recorder)
         self._depth = 0
+        self._reason: str | None = None
         super().__init__(
             config=Config({"HistoryManager": {"enabled": False}}),
             displayhook_class=_Results,
             display_pub_class=_Displays,
         )
-        self.display_formatter.active_types = self.display_formatter.format_types
         for name in INSTALLERS:
             self.register_magic_function(_skip_installation, magic_name=name)
         builtins.input = getpass.getpass = _refuse_input
@@ -77,21 +79,36 @@ class Shell(InteractiveShell):
         """The cell's outputs. With `stop_before`, the cell ends before that statement."""
         self._stop_before, self._reason, self._statements = stop_before, None, 0
         if stop_before is not None and stop_before < 0:  # It cannot even be parsed safely.
+            self._forget(assigned_names(code))
             return []
         with redirect_stdout(self._streams[0]), redirect_stderr(self._streams[1]):
-            self.run_cell(code, store_history=False)
+            self.run_cell(code, store_history=True)
         if self._reason:
             raise Stopped(self._reason)
-        self.execution_count += 1
         return self.recorder.take()
 
     async def run_ast_nodes(self, nodelist: list[ast.stmt], *args: Any, **options: Any) -> Any:
-        if self._depth == 0 and self._stop_before is not None:
-            # An answer that the rest would have set must not keep an earlier value.
-            for name in self.questions & changed_names(nodelist[self._stop_before :]):
-                self.user_ns.pop(name, None)
-            nodelist, options["interactivity"] = nodelist[: self._stop_before], "none"
-        return await super().run_ast_nodes(nodelist, *args, **options)
+        if self._depth:
+            return await super().run_ast_nodes(nodelist, *args, **options)
+        if self._stop_before is None:
+            failed = await super().run_ast_nodes(nodelist, *args, **options)
+            if not self._reason:
+                self.on_statement(len(nodelist))  # Only the drawing of figures is left.
+            return failed
+        options["interactivity"] = "none"
+        failed = await super().run_ast_nodes(nodelist[: self._stop_before], *args, **options)
+        self._forget(changed_names(nodelist[self._stop_before :]))
+        discard_figures()
+        return failed
+
+    def _forget(self, names: set[str]) -> None:
+        """An answer that a stopped statement would have set must not keep an earlier value."""
+        for name in self.questions & names:
+            self.user_ns.pop(name, None)
+
+    def _tee(self, channel: str) -> Any:
+        """IPython 9 would keep its own, unbounded copy of all that is printed."""
+        return nullcontext()
 
     async def run_code(self, *args: Any, **options: Any) -> Any:
         """IPython calls this for each statement of a cell, and of a cell inside a magic."""

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 MAX_CHARACTERS = 100_000  # Longer code is run, but not read in the grader's process.
 MAGIC = re.compile(r"^([ \t]*)([%!][A-Za-z%!./].*)$", re.MULTILINE)
+MAGIC_CALLS = ("run_line_magic", "run_cell_magic")
 SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda, ast.comprehension)
 _parsing = threading.Lock()  # Neither the warning filters nor 3.11's parser is thread-safe.
 
@@ -68,6 +69,10 @@ def changed_names(nodes: Iterable[ast.AST]) -> set[str]:
     for node in _outside_scopes(nodes):
         if isinstance(node, ast.alias):
             names.add(node.asname or node.name.partition(".")[0])
+        elif isinstance(node, ast.Call) and getattr(node.func, "attr", "") in MAGIC_CALLS:
+            # As IPython rewrites `%time x = 1`: the code is the last argument, as text.
+            codes = (getattr(each, "value", None) for each in node.args[-1:])
+            names.update(*(assigned_names(code) for code in codes if isinstance(code, str)))
         elif isinstance(getattr(node, "ctx", None), ast.Store):
             while isinstance(node, ast.Subscript | ast.Attribute):
                 node = node.value

@@ -32,7 +32,7 @@ post = models.two_factor(data, y="seconds", a="condition", b="state", draws=200,
 display(table, fit, fit.lambdas["AC"], models.odds_ratio(datasets.breakfast()), post.summary())
 means = data.groupby(["condition", "state"], observed=True)["seconds"].mean().unstack()
 display(data.head(), means, check("x", 1.0, form="number"))
-means.plot(title="λ", marker="o");
+means.plot(title="$x^2$", marker="o");
 """
 
 
@@ -118,10 +118,13 @@ def _seed(seed: str) -> None:
 def main() -> None:
     """Unconfined: the channel is standard input and output, which the notebook must not touch."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.dup(1)
-    worker = Worker()
     nothing = os.open(os.devnull, os.O_RDWR)
-    for standard in (0, 1, 2):
-        os.dup2(nothing, standard)
+    os.dup2(nothing, 1)
+    worker = Worker()
+    os.dup2(nothing, 0)
+    os.dup2(nothing, 2)
+    Path("work").mkdir()  # apart from IPython's settings and temporary files
+    os.chdir("work")
     try:
         worker.serve(requests, replies, watch_grader=True)
         threading.Event().wait()  # The grader finds its children through it, and kills them all.

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from checker.grading.execution.outputs import BASE64, IMAGE_TYPES
+from checker.grading.execution.roles import without_hidden_tests
 from checker.grading.execution.statements import assigned_names
 from checker.i18n import tr
 
@@ -44,7 +45,7 @@ def _cell(node: dict[str, Any]) -> Cell:
     kind = node.get("cell_type", "code")
     return Cell(
         kind if kind in ("code", "raw") else "markdown",
-        _text(node.get("source", node.get("input"))),
+        without_hidden_tests(_text(node.get("source", node.get("input")))),
         _text(node.get("id") or field(node, "metadata", "id")),  # Colab keeps it in the metadata.
         _text(field(node, "metadata", "nbgrader", "grade_id")),
         _pictures(node.get("attachments")),

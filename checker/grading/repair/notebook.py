@@ -44,7 +44,7 @@ def repair(submitted: Any, source: NotebookNode) -> Repaired:
     mended: dict[str, list[str]] = {kind: [] for kind in NOTES}
     mended.update(restored=arranged.restored, moved=arranged.moved, duplicated=arranged.duplicated)
     language = _language(submitted, source, arranged)
-    is_translated = language != field(source, "metadata", "workbook", "language")
+    is_translated = language != (field(source, "metadata", "workbook", "language") or "en")
     result: list[Cell] = []
     for cell in arranged.cells:
         if cell is not arranged.chosen.get(cell.role):

@@ -55,8 +55,7 @@ class Arrangement:
         role = grade_id(original)
         cell = self.chosen[role]
         is_lost = role in self.restored
-        prepares = original.cell_type == "code" and not is_test(original)
-        prepares &= role == STUDENT_ID or not is_answer(original)
+        prepares = _prepares(original)
         if not is_lost and not prepares:
             return
         later = self._originals[index + 1 :] if prepares else []
@@ -67,8 +66,10 @@ class Arrangement:
                 return
             self.cells.remove(cell)
             self.moved.append(role)
-        before = self.chosen[grade_id(self._originals[index - 1])] if index else None
-        place = self.cells.index(before) + 1 if before else 0
+        earlier = self._originals[:index]
+        needed = [*filter(_prepares, earlier), *earlier[-1:]]
+        above = [self.chosen[grade_id(each)] for each in needed]
+        place = max(map(self.cells.index, above), default=-1) + 1
         self.cells.insert(place if first_user is None else min(place, first_user), cell)
 
     def _follow_answer(self, test: Any) -> None:
@@ -93,3 +94,10 @@ class Arrangement:
         while place < len(self.cells) and self.cells[place].role in ("", answer.role):
             place += 1
         self.cells.insert(place, self.chosen[role])
+
+
+def _prepares(original: Any) -> bool:
+    """Whether the cells below rely on it: the set-up, the student ID and the data."""
+    if original.cell_type != "code" or is_test(original):
+        return False
+    return grade_id(original) == STUDENT_ID or not is_answer(original)

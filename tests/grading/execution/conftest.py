@@ -1,0 +1,23 @@
+import sys
+
+import pytest
+
+from checker.grading.execution import Limits, Runner
+from checker.grading.execution.limits import MB
+from checker.grading.repair import repair
+from tests.grading.notebooks import source
+
+SMALL = Limits(
+    cell_seconds=2, memory_bytes=300 * MB, processes=12, output_bytes=MB, scratch_bytes=8 * MB
+)
+
+
+@pytest.fixture(scope="session")
+def runner():
+    with Runner(confined=sys.platform == "linux", workers=2, limits=SMALL) as started:
+        yield started
+
+
+@pytest.fixture
+def run(runner):
+    return lambda submission, files=(): runner.run(repair(submission.notebook, source()), files)
