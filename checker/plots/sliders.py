@@ -107,7 +107,8 @@ class Slider:
         # The browser holds back further moves until the kernel is idle, so no queue builds up.
         def redraw(_: object) -> None:
             try:
-                picture.value = self.render(**{name: c.value for name, c in controls.items()})
+                values = {name: _value(self._ranges[name], c) for name, c in controls.items()}
+                picture.value = self.render(**values)
                 failure = ""
             except Exception:
                 failure = traceback.format_exc(limit=-3)
@@ -166,11 +167,17 @@ def _choices(name: str, given: Any) -> Range | list[tuple[str, Any]]:
     return options
 
 
+def _value(given: Range | list[tuple[str, Any]], control: Any) -> Any:
+    return control.value if isinstance(given, Range) else given[control.value][1]
+
+
 def _control(name: str, given: Range | list[tuple[str, Any]]) -> Any:
     import ipywidgets as widgets
 
     if not isinstance(given, Range):
-        return widgets.Dropdown(options=given, description=tr(name))
+        # A menu compares its values with ==, which fails on arrays, so it holds their positions.
+        positions = [(label, position) for position, (label, _) in enumerate(given)]
+        return widgets.Dropdown(options=positions, description=tr(name))
     look = {"min": given.low, "max": given.high, "value": given.first}
     label = tr(name) if given.label is None else given.label
     if given.is_whole:

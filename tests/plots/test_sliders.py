@@ -1,9 +1,10 @@
 import matplotlib.pyplot as plt
 import nbformat
+import numpy as np
 import pytest
 from nbclient import NotebookClient
 
-from checker import plots
+from checker import models, plots
 
 
 def test_outside_ipython_it_draws_the_start_and_leaves_other_figures_alone(capsys):
@@ -36,6 +37,15 @@ def test_moving_redraws_and_an_error_shows_until_it_is_past():
     assert picture.value == shown.render(n=2) != shown.still
     assert problem.layout.display == "none"
     assert not plt.get_fignums()
+
+
+@pytest.mark.parametrize("container", [np.array, models.Table])
+def test_a_menu_hands_over_arrays_and_tables(container):
+    tables, seen = {"flat": container([[1, 1], [1, 1]]), "steep": container([[1, 2], [3, 9]])}, []
+    menu = plots.slider(lambda ax, table: seen.append(table), table=tables).widget().children[0]
+    menu.label = "steep"
+    menu.label = "flat"
+    assert list(map(id, seen)) == [id(tables[name]) for name in ("flat", "steep", "flat")]
 
 
 def test_an_error_at_the_start_is_raised():
