@@ -1,6 +1,6 @@
 """The forest plot: an estimate and its interval on each row."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any, Literal, NamedTuple
 
@@ -8,9 +8,10 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from checker.i18n import tr
-from checker.models import LogLinearFit, Table, TwoFactorPosterior
+from checker.models import LogLinearFit, Table, TablePosterior, TwoFactorPosterior
 from checker.models.draws import finite_threshold
 from checker.models.fourfold import FourfoldReport, tail_area
+from checker.models.notation import format_term
 from checker.plots import style
 from checker.plots.distributions import require_positive
 from checker.plots.inputs import MAX_QUANTITIES, effect_names, named_draws, term_of
@@ -38,15 +39,22 @@ def forest(
 ) -> Axes:
     """Estimates with `level` intervals, from draws, a posterior, a fit's λ or odds ratios.
 
-    `of` picks effects ("a", "b", "ab", "cells") or a term ("AB"). The reference line is at 0, or at
-    1 on a log axis; left to itself, it is dropped when it lies far from every interval.
+    `of` picks effects ("a", "b", "ab", "cells") or terms ("AB"), one or a list. The reference line
+    is at 0, or at 1 on a log axis; left to itself, it is dropped when far from every interval.
     """
     tail = tail_area(level)
     if ratios := _odds_ratios(source):
         log, what = True, tr("odds ratio")
         rows = [row for i, each in enumerate(ratios) for row in _ratio_rows(*each, level, i)]
     elif isinstance(source, LogLinearFit):
-        what, rows = "λ", _lambda_rows(source, of, tail)
+        terms = source.model.generators if of is None else _terms(source.observed, of)
+        what = "λ"
+        rows = [row for i, t in enumerate(terms) for row in _lambda_rows(source, t, tail, i)]
+        rows = _under_terms(rows, terms, source.observed)
+    elif isinstance(source, TablePosterior):
+        what, terms = tr("median") if log else "EAP", _terms(source.counts, of)
+        rows = [row for i, t in enumerate(terms) for row in _draw_rows(source, t, tail, log, i)]
+        rows = _under_terms(rows, terms, source.counts)
     else:
         what = tr("median") if log else "EAP"
         groups = effect_names(of) if isinstance(source, TwoFactorPosterior) else [of]
@@ -103,17 +111,27 @@ def _ratio_rows(name: str | None, result: Any, level: float, group: int) -> list
     ]
 
 
-def _lambda_rows(fit: LogLinearFit, of: Any, tail: float) -> list[Row]:
+def _terms(table: Table, of: Any) -> Sequence[tuple[int, ...]]:
+    return [term_of(table, each) for each in (of if isinstance(of, list) else [of])]
+
+
+def _under_terms(rows: list[Row], terms: Sequence[tuple[int, ...]], table: Table) -> list[Row]:
+    """Several terms can have the same levels, such as "yes, yes", so each row names its term."""
+    if len(terms) == 1:
+        return rows
+    names = [format_term(term, table.variables) for term in terms]
+    return [row._replace(label=f"{plain(names[row.group], 32)}: {row.label}") for row in rows]
+
+
+def _lambda_rows(fit: LogLinearFit, term: tuple[int, ...], tail: float, group: int) -> list[Row]:
     from scipy.special import ndtri
 
-    terms = fit.model.generators if of is None else [term_of(fit.observed, of)]
-    rows = []
-    for group, term in enumerate(terms):
-        reach = -ndtri(tail) * np.ravel(fit.standard_errors[term])
-        cells = product(*(fit.observed.levels[axis] for axis in term))
-        for levels, x, half in zip(cells, np.ravel(fit.lambdas[term]), reach, strict=True):
-            rows.append(Row(plain(joined(levels), 32), x, x - half, x + half, group))
-    return rows
+    reach = -ndtri(tail) * np.ravel(fit.standard_errors[term])
+    cells = product(*(fit.observed.levels[axis] for axis in term))
+    return [
+        Row(plain(joined(levels), 32), x, x - half, x + half, group)
+        for levels, x, half in zip(cells, np.ravel(fit.lambdas[term]), reach, strict=True)
+    ]
 
 
 def _draw_rows(source: Any, of: Any, tail: float, log: bool, group: int) -> list[Row]:

@@ -97,6 +97,25 @@ def test_forest_survives_empty_cells(render):
     ]
 
 
+@pytest.mark.parametrize(
+    "analyse",
+    [
+        lambda table: models.loglinear(table, "[AB][AC][BC]"),
+        lambda table: models.table_posterior(table, draws=2000, seed=1),
+    ],
+)
+def test_forest_takes_a_list_of_terms_and_names_them(analyse):
+    source = analyse(datasets.alcohol_cigarette_marijuana())
+
+    def figures(of):
+        return [text.get_text() for text in plots.forest(source, of).texts]
+
+    assert len(figures(["AB", "AC"])) == 8
+    assert figures(["AB", "AC"]) == figures("AB") + figures("AC")
+    labels = [label.get_text() for label in plots.forest(source, ["A", "BC"]).get_yticklabels()]
+    assert labels[:3] == ["A: yes", "A: no", "BC: yes, yes"]
+
+
 def test_forest_of_lambdas_has_the_closed_form_interval():
     half = 1.96 * np.sqrt(1 / 60 + 1 / 20 + 1 / 30 + 1 / 40) / 4
     ax = plots.forest(models.loglinear(datasets.breakfast(), "[AB]"))
