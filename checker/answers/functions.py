@@ -69,7 +69,7 @@ class Function(Kind):
         if all(result is ... for result in results):
             raise Blank
         if all(result is None for result in results):
-            raise Malformed(tr("a function that returns nothing: is `return` missing?"))
+            raise Malformed(tr("a function that returns nothing (is `return` missing?)"))
         return results
 
     def agrees(self, result: Any, target: Any) -> bool:

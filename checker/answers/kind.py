@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from checker.answers.value import Answer
 from checker.answers.verdict import Mistake
 from checker.i18n import tr
@@ -62,5 +64,8 @@ def describe(value: Any) -> str:
     if isinstance(value, str):
         return tr("the text {text!r}", text=value[:60])
     if isinstance(value, list):
+        shape = np.array(value, dtype=object).shape
+        if len(shape) > 1:
+            return tr("a {shape} table", shape=" × ".join(map(str, shape)))
         return tr("a list of {count} items", count=len(value))
     return f"{value:g}" if isinstance(value, float) else repr(value)

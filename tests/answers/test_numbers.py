@@ -139,3 +139,9 @@ def test_fewer_draws_widen_the_band():
     reference = Estimate(1.0, spread=2.0)
     assert Exercise("m", Sampled(3, 1_000), reference=reference).judge(1.2)
     assert not Exercise("m", Sampled(3, 100_000), reference=reference).judge(1.2)
+
+
+def test_a_table_handed_in_for_one_cell_is_called_a_table():
+    exercise = Exercise("x", Number(3), reference=1.0)
+    assert "a 2 × 3 table" in exercise.judge(np.ones((2, 3))).message
+    assert "a list of 2 items" in exercise.judge([[1, 2], [3]]).message
