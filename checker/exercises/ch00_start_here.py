@@ -25,6 +25,16 @@ EXERCISES = [
                 "The other row",
                 "This is the first row. Python counts from 0, so the second row is row 1.",
             ): lambda t: t[0, 1] / t[0].sum(),
+            Mistake(
+                "other_column",
+                "The other column",
+                "This is the share who are on time. Those who are late are in column 1.",
+            ): lambda t: t[1, 0] / t[1].sum(),
+            Mistake(
+                "late_per_punctual",
+                "One cell divided by the other",
+                "This divides by those who are on time. Divide by the whole row.",
+            ): lambda t: t[1, 1] / t[1, 0],
         },
         hints=[
             "Only the second row matters. How many people are in it, and how many are late?",

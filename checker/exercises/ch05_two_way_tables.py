@@ -32,6 +32,25 @@ def _lambdas(table: Any, term: str) -> Any:
     return models.decompose(np.log(table))[term]
 
 
+def _means(table: Any) -> np.ndarray:
+    """Of all the cells, of the first row and of the first column."""
+    return np.array([table.mean(), table[0].mean(), table[:, 0].mean()])
+
+
+def _above_first(means: Any) -> np.ndarray:
+    constant, row, column = means
+    return np.array([constant, row - constant, column - constant])
+
+
+def _first_effects(table: Any) -> np.ndarray:
+    return _above_first(_means(table))
+
+
+def _scipy_default_g2(counts: np.ndarray) -> float:
+    rule = G2["mistakes"][m.CONTINUITY_CORRECTION] if counts.shape == (2, 2) else G2["reference"]
+    return rule(counts)
+
+
 def _interval(estimate: float, se: float) -> np.ndarray:
     return estimate + EACH_WAY * se
 
@@ -111,32 +130,42 @@ EXERCISES = [
     ),
     Exercise(
         "twoway.main_effect",
-        Number(3),
+        # The column effect alone would not do: on this table the totals give the same value.
+        Cells(3),
         data=datasets.breakfast,
-        reference=lambda t: _lambdas(t, "B")[0],
+        reference=lambda t: _first_effects(np.log(t)),
         mistakes={
-            m.LOG10: lambda t: _lambdas(t, "B")[0] / np.log(10),
-            m.LOG2: lambda t: _lambdas(t, "B")[0] / np.log(2),
-            m.LOG_OF_MEAN: lambda t: np.log(t[:, 0].mean() / t.mean()),
+            m.LOG10: lambda t: _first_effects(np.log10(t)),
+            m.LOG2: lambda t: _first_effects(np.log2(t)),
+            m.LOG_OF_MEAN: lambda t: _above_first(np.log(_means(t))),
             replace(
                 m.LOG_OF_MEAN,
-                nudge="The constant is right. For the column too, take the logs before averaging.",
-            ): lambda t: np.log(t[:, 0].mean()) - _lambdas(t, ""),
-            m.LOWER_ORDER_LEFT_IN: lambda t: np.log(t[:, 0]).mean(),
-            m.DUMMY_CODING: lambda t: 2 * _lambdas(t, "B")[0],
-            m.NO_LOG: lambda t: models.decompose(t)["B"][0],
+                nudge="The constant is right. For the row and the column too, take the logs "
+                "before averaging.",
+            ): lambda t: _above_first([_lambdas(t, ""), *np.log(_means(t)[1:])]),
+            Mistake(
+                "effects_from_totals",
+                "Effects from the totals",
+                "These belong to the independence model. For the saturated model, average the "
+                "logs of the observed cells.",
+            ): lambda t: _first_effects(np.log(_fitted(t))),
+            m.LOWER_ORDER_LEFT_IN: lambda t: _means(np.log(t)),
+            m.DUMMY_CODING: lambda t: _first_effects(np.log(t)) * [1, 2, 2],
+            m.NO_LOG: _first_effects,
             Mistake(
                 "row_for_column",
-                "The row effect for the column effect",
-                "This is the effect of the first row. A column's mean runs down the rows: axis=0.",
-            ): lambda t: _lambdas(t, "A")[0],
+                "Row and column swapped",
+                "A row's mean runs along axis=1, and a column's along axis=0.",
+            ): lambda t: _first_effects(np.log(t))[[0, 2, 1]],
         },
         hints=[
-            "You need two means of logs: that of the first column, and that of all four cells.",
-            "The first column's logs are `np.log(breakfast[:, 0])`.",
+            "You need three means of logs: of all four cells, the first row and the first column.",
+            "The first column's logs are `np.log(breakfast[:, 0])`. An effect is a mean of logs "
+            "minus the constant.",
         ],
-        explanation="The logs in the first column average 3.748 and all four average 3.545. The "
-        "difference, 0.203, is positive because being on time is the commoner outcome.",
+        explanation="All four logs average 3.545, and so do those of the first row, whose effect "
+        "is therefore 0. The first column's average 3.748. The difference, 0.203, is positive "
+        "because being on time is the commoner outcome.",
     ),
     Exercise(
         "breakfast.lambda_ab",
@@ -235,6 +264,11 @@ EXERCISES = [
             m.LOG_OF_MEAN: lambda t: np.log(t[0].mean() / t.mean()),
             m.LOWER_ORDER_LEFT_IN: lambda t: np.log(_fitted(t)[0]).mean(),
             m.DUMMY_CODING: lambda t: 2 * _lambdas(_fitted(t), "A")[0],
+            Mistake(
+                "column_for_row",
+                "The column effect for the row effect",
+                "This is the effect of the first column. A row's mean runs along axis=1.",
+            ): lambda t: _lambdas(_fitted(t), "B")[0],
         },
         hints=[
             "Which four counts does the independence model describe?",
@@ -262,6 +296,16 @@ EXERCISES = [
                 "An interval made on the wrong scale",
                 "The standard error belongs to the log odds ratio. Add and subtract it there.",
             ): lambda r: _interval(r.estimate, r.log_se),
+            Mistake(
+                "one_standard_error",
+                "One standard error each way",
+                "Such an interval covers only about 68%. Look again at the multiplier.",
+            ): lambda r: np.exp(_interval(np.log(r.estimate), r.log_se / EACH_WAY[1])),
+            Mistake(
+                "standard_error_of_lambda",
+                "The standard error of λ",
+                "SE/4 belongs to λ. The log odds ratio has the whole SE.",
+            ): lambda r: np.exp(_interval(np.log(r.estimate), r.log_se / 4)),
         },
         hints=[
             "There are three steps: to the log scale, 1.96 standard errors each way, and back.",
@@ -288,7 +332,17 @@ EXERCISES = [
     Exercise(
         "twoway.g2_function",
         Function("counts", _unseen_tables, Number(2)),
-        **routes.g2(INDEPENDENCE),
+        **routes.adjusted(
+            routes.g2(INDEPENDENCE),
+            add={
+                m.CONTINUITY_CORRECTION: _scipy_default_g2,
+                Mistake(
+                    "breakfast_for_argument",
+                    "Always the breakfast table",
+                    "The function gives the same result for every table. Use its argument.",
+                ): lambda _: G2["reference"](datasets.breakfast()),
+            },
+        ),
         hints=[
             "Use only `counts` inside the function, not `clinic`, `fitted` or `breakfast`.",
             "`np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()` has the shape of "

@@ -11,6 +11,7 @@ from checker.answers.slips import TRANSPOSED
 from checker.exercises import mistakes as m
 from checker.exercises import routes
 from checker.exercises.by_pencil import rounded_g2, rounding_mistakes
+from checker.exercises.ch05_two_way_tables import DUMMY_OR_LOG_ODDS_RATIO
 
 CONDITIONAL, HOMOGENEOUS = "[AC][BC]", "[AB][AC][BC]"
 STRATUM_G2 = routes.g2("[A][B]", yates=True)
@@ -24,6 +25,11 @@ OTHER_VARIABLE_FIXED = Mistake(
     "other_variable_fixed",
     "Another variable held fixed",
     "The variable that is held fixed is the one that appears in both brackets.",
+)
+AGE_TIED_TO_ONE = Mistake(
+    "age_tied_to_one",
+    "Age tied to only one of the two",
+    "This says that reading glasses have nothing to do with age.",
 )
 
 
@@ -70,11 +76,16 @@ EXERCISES = [
                     nudge="This is the upper grade alone. Add the two grades together first.",
                 ): lambda t: _ratio(t[:, :, 1]),
                 Mistake(
-                    "summed_over_foot",
+                    "summed_over_wrong_axis",
                     "Summed over the wrong axis",
-                    "This adds up over foot size. Python counts the axes from 0, and grade is "
-                    "the last of the three.",
+                    "This adds up over foot size or over the score. Python counts the axes from "
+                    "0, and grade is the last of the three.",
                 ): lambda t: _ratio(t.sum(axis=0)),
+                Mistake(
+                    "ratios_averaged",
+                    "The two grades' ratios averaged",
+                    "Add up the counts of the two grades first, and then take one odds ratio.",
+                ): lambda t: (_ratio(t[:, :, 0]) + _ratio(t[:, :, 1])) / 2,
             },
         ),
         hints=[
@@ -100,7 +111,8 @@ EXERCISES = [
                 Mistake(
                     "foot_held_fixed",
                     "A slice along the wrong axis",
-                    "A single index picks a foot size. The grade is the third index.",
+                    "The first index picks a foot size and the second a score. The grade is the "
+                    "third.",
                 ): lambda t: _ratio(t[1]),
             },
         ),
@@ -175,6 +187,15 @@ EXERCISES = [
                 "Age left unrelated",
                 "This says that older people are no more likely to have either.",
             ): "[A][B][C]",
+            Mistake(
+                "nothing_ruled_out",
+                "Nothing ruled out",
+                "The saturated model allows every association. The survey says that one is absent.",
+            ): "[ABC]",
+            AGE_TIED_TO_ONE: "[AB][C]",
+            replace(
+                AGE_TIED_TO_ONE, nudge="This says that grey hair has nothing to do with age."
+            ): "[AC][B]",
         },
         hints=[
             "Which of the three pairs are directly associated?",
@@ -211,6 +232,10 @@ EXERCISES = [
             routes.degrees_of_freedom("[AB][AC]"),
             add={
                 OTHER_VARIABLE_FIXED: models.Model(CONDITIONAL).df,
+                replace(
+                    OTHER_VARIABLE_FIXED,
+                    nudge="This holds B fixed. Which letter is in both brackets?",
+                ): models.Model("[AB][BC]").df,
                 ONE_STRATUM_ONLY: lambda shape: models.Model("[A][B]").df(shape[1:]),
                 m.OTHER_MODEL: models.Model(HOMOGENEOUS).df,
             },
@@ -230,6 +255,7 @@ EXERCISES = [
         mistakes={
             replace(
                 TRANSPOSED,
+                title="The axes in another order",
                 nudge="The values are right, but grade is on the first axis. Make it the last: "
                 "`np.stack([lower, upper], axis=2)`.",
             ): lambda t: np.moveaxis(_fitted(t).values, 2, 0),
@@ -286,7 +312,7 @@ EXERCISES = [
         mistakes={
             m.OBSERVED_FOR_FITTED: lambda t: _lambda_ab(t, "[ABC]"),
             m.MARGINAL_FOR_CONDITIONAL: lambda t: _lambda_ab(t, "[AB][C]"),
-            m.DUMMY_CODING: lambda t: 4 * _lambda_ab(t),
+            DUMMY_OR_LOG_ODDS_RATIO: lambda t: 4 * _lambda_ab(t),
             m.LOG10: lambda t: _lambda_ab(t) / np.log(10),
             m.LOG2: lambda t: _lambda_ab(t) / np.log(2),
             m.LOWER_ORDER_LEFT_IN: lambda t: np.log(_fitted(t, HOMOGENEOUS)[0, 0]).mean(),
@@ -317,6 +343,11 @@ EXERCISES = [
                     "All six departments",
                     "Department A is still in. It is the first level of the last axis.",
                 ): _g2(CONDITIONAL),
+                Mistake(
+                    "last_department_left_out",
+                    "Another department left out",
+                    "This leaves out F. Department A is the first level of the last axis.",
+                ): lambda t: _g2(CONDITIONAL)(t[:, :, :-1]),
                 m.MARGINAL_FOR_CONDITIONAL: lambda t: _marginal_g2(_without_first_department(t)),
                 m.OTHER_MODEL: lambda t: _g2(HOMOGENEOUS)(_without_first_department(t)),
             },

@@ -22,9 +22,11 @@ from checker.exercises import mistakes as m
 from checker.exercises import routes
 from checker.models.effects import effect
 
-EXAM = ((18, 7), (11, 14))
+# Uneven margins, so that shares of the columns cannot pass for shares of the rows.
+EXAM = ((27, 4), (12, 7))
+PILOT = ((14, 3), (9, 8))
 LAMBDA_THRESHOLD, RATE_THRESHOLD = 0.2, 0.15
-DEPARTMENT_E = 4
+DEPARTMENT_C, DEPARTMENT_E = 2, 4
 INTERACTION = routes.interaction_lambda()
 
 PRIOR_LEFT_OUT = Mistake(
@@ -32,11 +34,16 @@ PRIOR_LEFT_OUT = Mistake(
     "The prior left out",
     "This uses the counts alone. The flat prior adds 1 to every cell.",
 )
+PILOT_FOR_EXAM = Mistake(
+    "pilot_for_exam",
+    "The pilot's draws",
+    "This is the result for the pilot study. Make new draws from `exam`.",
+)
 
 
 @cache
-def _exam(prior: float = 1) -> models.TablePosterior:
-    return models.table_posterior(EXAM, prior=prior, draws=50_000, seed=10)
+def _posterior(counts: Any = EXAM, prior: float = 1) -> models.TablePosterior:
+    return models.table_posterior(counts, prior=prior, draws=100_000, seed=10)
 
 
 @cache
@@ -49,19 +56,19 @@ def _department_ratios() -> np.ndarray:
     return _berkeley().odds_ratio("gender", "admit", given="dept")
 
 
-def _e_beats_each() -> list[np.ndarray]:
+def _beats_each(department: int) -> list[np.ndarray]:
     ratios = _department_ratios().T
-    return list(ratios[DEPARTMENT_E] > np.delete(ratios, DEPARTMENT_E, axis=0))
+    return list(ratios[department] > np.delete(ratios, department, axis=0))
 
 
 def _lambda(posterior: models.TablePosterior) -> np.ndarray:
     return np.log(posterior.odds_ratio()) / 4
 
 
-def _rates(posterior: models.TablePosterior) -> np.ndarray:
-    """Each row's pass rate: (2, T)."""
-    p = posterior.probabilities
-    return (p[:, :, 0] / (p[:, :, 0] + p[:, :, 1])).T
+def _rates(posterior: models.TablePosterior, axis: int = 2) -> np.ndarray:
+    """Each row's pass rate, or with `axis=1` each column's share of the first row: (2, T)."""
+    first, second = np.moveaxis(posterior.probabilities, axis, 0)
+    return (first / (first + second)).T
 
 
 def _gap_above(pair: np.ndarray, threshold: float = RATE_THRESHOLD) -> Estimate:
@@ -111,6 +118,11 @@ EXERCISES = [
                 "The logarithm taken last",
                 "The second number is the log of the first. Take logs of the table, then split it.",
             ): _beside_ab(lambda t: np.log(_ab(t))),
+            Mistake(
+                "order_swapped",
+                "The two in the other order",
+                "Both numbers are right. The one for means comes first.",
+            ): lambda t: np.array([_ab(np.log(t)), _ab(t)]),
         },
         hints=[
             "Make the table a NumPy array, and use `left_over` twice.",
@@ -202,15 +214,24 @@ EXERCISES = [
             "Write down the four parameters of the posterior first.",
             "They are `exam + 1`. Divide the first by their sum.",
         ],
-        explanation="The posterior is Dirichlet(19, 8, 12, 15), so the EAP is 19/54 = 0.352. The "
-        "observed share, 0.36, has moved slightly towards 1/4.",
+        explanation="The posterior is Dirichlet(28, 5, 13, 8), so the EAP is 28/54 = 0.519. The "
+        "observed share, 0.54, has moved slightly towards 1/4.",
     ),
     Exercise(
         "twice.lambda_draws",
         Function("p", _unseen_draws, Cells(3)),
         reference=lambda p: _interactions(np.log(p)),
         mistakes={
-            m.NO_LOG: _interactions,
+            replace(
+                m.NO_LOG,
+                title="Probabilities in place of their logs",
+                nudge="The effects add up on the log scale. Take the logarithm of `p` first.",
+            ): _interactions,
+            Mistake(
+                "first_cell_only",
+                "One number for each draw",
+                "The shortcut gives one cell of a 2 × 2 table. Return a whole table for each draw.",
+            ): lambda p: _interactions(np.log(p[:, :2, :2]))[:, 0, 0],
             m.LOG10: lambda p: _interactions(np.log10(p)),
             m.LOG2: lambda p: _interactions(np.log2(p)),
             m.LOG_OF_MEAN: lambda p: np.log(p / p.sum(1, keepdims=True) / p.sum(2, keepdims=True)),
@@ -232,7 +253,7 @@ EXERCISES = [
     Exercise(
         "twice.lambda_probability",
         SampledProbability(3),
-        data=_exam,
+        data=_posterior,
         reference=lambda post: Estimate.mean(_lambda(post) > LAMBDA_THRESHOLD),
         mistakes={
             m.THRESHOLD_IGNORED: lambda post: Estimate.mean(_lambda(post) > 0),
@@ -243,20 +264,23 @@ EXERCISES = [
             ): lambda post: Estimate.mean(4 * _lambda(post) > LAMBDA_THRESHOLD),
             m.LOG10: lambda post: Estimate.mean(_lambda(post) / np.log(10) > LAMBDA_THRESHOLD),
             m.LOG2: lambda post: Estimate.mean(_lambda(post) / np.log(2) > LAMBDA_THRESHOLD),
-            PRIOR_LEFT_OUT: lambda _: Estimate.mean(_lambda(_exam(0)) > LAMBDA_THRESHOLD),
+            PRIOR_LEFT_OUT: lambda _: Estimate.mean(
+                _lambda(_posterior(prior=0)) > LAMBDA_THRESHOLD
+            ),
+            PILOT_FOR_EXAM: lambda _: Estimate.mean(_lambda(_posterior(PILOT)) > LAMBDA_THRESHOLD),
         },
         hints=[
             "Draw tables as we did for the pilot, and compute one λ from each.",
             "In a 2 × 2 table, λ is a quarter of the log odds ratio. The probability is the mean "
             "of a True/False array.",
         ],
-        explanation=r"About 0.71. Since $e^{4 \times 0.2} = 2.23$, this is also the probability "
+        explanation=r"About 0.77. Since $e^{4 \times 0.2} = 2.23$, this is also the probability "
         "that the odds ratio exceeds 2.23: any statement about one is a statement about the other.",
     ),
     Exercise(
         "twice.at_least",
         Sampled(2),
-        data=_exam,
+        data=_posterior,
         reference=lambda post: Estimate.quantile(post.odds_ratio(), 0.05),
         mistakes={
             Mistake(
@@ -273,6 +297,13 @@ EXERCISES = [
             m.INVERTED_ODDS_RATIO: lambda post: Estimate.quantile(1 / post.odds_ratio(), 0.05),
             m.LOG_ODDS_RATIO: lambda post: Estimate.quantile(4 * _lambda(post), 0.05),
             m.RISK_RATIO: lambda post: Estimate.quantile(np.divide(*_rates(post)), 0.05),
+            PRIOR_LEFT_OUT: lambda _: Estimate.quantile(_posterior(prior=0).odds_ratio(), 0.05),
+            PILOT_FOR_EXAM: lambda _: Estimate.quantile(_posterior(PILOT).odds_ratio(), 0.05),
+            Mistake(
+                "median_for_limit",
+                "The median",
+                "The odds ratio exceeds this value with probability 0.5 only.",
+            ): lambda post: Estimate.quantile(post.odds_ratio(), 0.5),
         },
         hints=[
             "You want the value that 95% of the drawn odds ratios exceed.",
@@ -280,28 +311,38 @@ EXERCISES = [
             "column of its summary.",
         ],
         explanation="The 5% point is about 1.2. We can be fairly sure that the group's odds are "
-        "higher, but not that they are much higher, although the observed ratio is 3.27.",
+        "higher, but not that they are much higher, although the observed ratio is 3.94.",
     ),
     Exercise(
         "twice.rate_difference",
         SampledProbability(3),
-        data=_exam,
+        data=_posterior,
         reference=lambda post: _gap_above(_rates(post)),
         mistakes={
-            m.THRESHOLD_IGNORED: lambda post: _gap_above(_rates(post), 0),
+            replace(
+                m.THRESHOLD_IGNORED,
+                nudge="This compares with no difference, or next to none. Check the threshold, and "
+                "that it is in the same units as the difference.",
+            ): lambda post: _gap_above(_rates(post), 0),
+            Mistake(
+                "shares_of_columns",
+                "Shares of the columns",
+                "This divides by those who passed, or failed. A pass rate divides by its row.",
+            ): lambda post: _gap_above(_rates(post, axis=1)),
+            PILOT_FOR_EXAM: lambda _: _gap_above(_rates(_posterior(PILOT))),
             Mistake(
                 "cell_probabilities_for_rates",
                 "Cell probabilities for rates",
                 "A cell probability is a share of all the students. Divide it by its own row's "
                 "total, draw by draw.",
             ): lambda post: _gap_above(post.probabilities[:, :, 0].T),
-            PRIOR_LEFT_OUT: lambda _: _gap_above(_rates(_exam(0))),
+            PRIOR_LEFT_OUT: lambda _: _gap_above(_rates(_posterior(prior=0))),
         },
         hints=[
             "Each draw gives two pass rates, one for each row.",
             "Start from `models.table_posterior(exam).probabilities`, and follow the cell above.",
         ],
-        explanation="About 0.80. The threshold came from the college's decision and not from "
+        explanation="About 0.74. The threshold came from the college's decision and not from "
         "statistics. Bear in mind that students who choose to join a group may differ in other "
         "ways, so organised groups might achieve less.",
     ),
@@ -311,7 +352,12 @@ EXERCISES = [
         data=_department_ratios,
         reference=lambda ratios: Estimate.mean(ratios[:, DEPARTMENT_E] > 1),
         mistakes={
-            m.MARGINAL_FOR_CONDITIONAL: lambda _: Estimate.mean(_berkeley().odds_ratio() > 1),
+            replace(
+                m.MARGINAL_FOR_CONDITIONAL,
+                title="True in every draw",
+                nudge="Either the departments are added together, or the ratio is compared with "
+                "0. Equal odds give a ratio of 1.",
+            ): lambda _: Estimate.mean(_berkeley().odds_ratio() > 1),
             m.INVERTED_ODDS_RATIO: lambda ratios: Estimate.mean(ratios[:, DEPARTMENT_E] < 1),
             Mistake(
                 "next_department",
@@ -329,15 +375,29 @@ EXERCISES = [
     Exercise(
         "twice.largest",
         SampledProbability(3, draws=20_000),
-        data=_e_beats_each,
-        **routes.conjunction(),
+        data=lambda: _beats_each(DEPARTMENT_C),
+        **routes.adjusted(
+            routes.conjunction(),
+            add={
+                Mistake(
+                    "department_e",
+                    "Department E",
+                    "This is the probability for E. Department C is the third column.",
+                ): lambda _: Estimate.mean(np.all(_beats_each(DEPARTMENT_E), axis=0)),
+                Mistake(
+                    "never_the_largest",
+                    "True in no draw",
+                    "Is C compared with itself too? No ratio is larger than itself.",
+                ): lambda _: Estimate(0, 0),
+            },
+        ),
         hints=[
-            "Decide for each draw whether E beats all the others, and average last.",
+            "Decide for each draw whether C beats all the others, and average last.",
             "`ratios.argmax(axis=1)` gives the column of the largest ratio in each draw.",
         ],
-        explanation="About a half, so the top of this ranking is far from settled. Multiplying "
-        "five separate probabilities gives too little: all five comparisons involve E, and a "
-        "draw in which E is high tends to win them together.",
+        explanation="About 0.26, against 0.49 for E, so the ranking is far from settled. "
+        "Multiplying five separate probabilities gives too little: all five comparisons involve "
+        "C, and a draw in which C is high tends to win them together.",
     ),
     Exercise(
         "twice.fifty_fifty",

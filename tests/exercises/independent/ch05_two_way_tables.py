@@ -32,7 +32,7 @@ ROUTES = {
     # Two of the source's own rounded steps.
     "breakfast.odds_ratio": lambda: math.exp(4 * 0.347),
     "breakfast.lambda_ab": lambda: math.log(60) - 3.545 - 0 - 0.203,
-    "twoway.main_effect": lambda: coefficients(BREAKFAST)[2],
+    "twoway.main_effect": lambda: coefficients(BREAKFAST)[:3],
     "twoway.lopsided": lopsided,
     "twoway.lambda_table": class_lambdas,
     "twoway.lambda_independent": lambda: math.log(1731 / 470) / 2,

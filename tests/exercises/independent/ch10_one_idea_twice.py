@@ -12,7 +12,7 @@ WOMEN = [[89, 17, 202, 131, 94, 24], [19, 8, 391, 244, 299, 317]]
 
 def pass_rates(seed):
     rng = np.random.default_rng(seed)
-    return rng.beta(19, 8, 100_000), rng.beta(12, 15, 100_000)
+    return rng.beta(28, 5, 100_000), rng.beta(13, 8, 100_000)
 
 
 def exam_log_ratio(seed):
@@ -40,12 +40,12 @@ ROUTES = {
     "twice.both_ways": lambda: [(24 - 40 - 30 + 90) / 4, math.log(24 * 90 / (40 * 30)) / 4],
     "twice.fourth_cell": lambda: (60, 75),
     "twice.every_scale": every_scale,
-    "twice.cell_eap": lambda: stats.dirichlet([19, 8, 12, 15]).mean()[0],
+    "twice.cell_eap": lambda: stats.dirichlet([28, 5, 13, 8]).mean()[0],
     "twice.lambda_draws": lambda: lambda_draws,
     "twice.lambda_probability": lambda seed: np.mean(exam_log_ratio(seed) > 0.8),
     "twice.at_least": lambda seed: np.exp(np.quantile(exam_log_ratio(seed), 0.05)),
     "twice.rate_difference": lambda seed: np.mean(np.subtract(*pass_rates(seed)) > 0.15),
     "twice.department": lambda seed: np.mean(berkeley_log_ratios(seed)[:, 4] > 0),
-    "twice.largest": lambda seed: np.mean(berkeley_log_ratios(seed).argmax(axis=1) == 4),
+    "twice.largest": lambda seed: np.mean(berkeley_log_ratios(seed).argmax(axis=1) == 2),
     "twice.fifty_fifty": lambda: "a",
 }
