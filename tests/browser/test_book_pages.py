@@ -44,7 +44,7 @@ def test_japanese_search_finds_every_chapter_that_has_the_term(book, page):
         page.goto((book / "ja/search.html").as_uri())
         page.locator(".bd-search-container input[name=q]").fill(term)
         page.keyboard.press("Enter")
-        expect(page.locator("p.search-summary")).not_to_be_empty()
+        expect(page.locator("#search-results > h2")).to_have_text("検索結果")  # It has finished.
         links = page.locator("ul.search a").evaluate_all("a => a.map(x => x.getAttribute('href'))")
         found = {link.partition(".html")[0] for link in links}
         having = {c.name for c in chapters if any(term in cell.text for cell in c.cells)}
