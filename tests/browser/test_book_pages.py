@@ -50,4 +50,5 @@ def test_japanese_search_finds_every_chapter_that_has_the_term(book, page):
         having = {c.name for c in chapters if any(term in cell.text for cell in c.cells)}
         assert having, term
         assert having <= found, term
-        assert all(term in (book / f"ja/{name}.html").read_text("utf-8") for name in found), term
+        texts = [(book / f"ja/{name}.html").read_text("utf-8").upper() for name in found]
+        assert all(term in text for text in texts), term
