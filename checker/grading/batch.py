@@ -16,7 +16,7 @@ from traitlets.config import Config
 from checker.grading.clerk import Clerk
 from checker.grading.configuration import limits_of
 from checker.grading.course import Course
-from checker.grading.execution import Run, Runner
+from checker.grading.execution import Files, Run, Runner, RunnerFailed
 from checker.grading.gradebook import Ledger, open_gradebook
 from checker.grading.intake import Submission, choose_notebook
 from checker.grading.intake.entries import CHECKPOINTS, folder_entries
@@ -24,7 +24,7 @@ from checker.grading.progress import progress
 from checker.grading.records import folder_digest
 from checker.grading.repair import Repaired, repair
 from checker.grading.results import Result
-from checker.grading.scheme import Scheme, describe_fault
+from checker.grading.scheme import Scheme, describe_fault, missing_module
 from checker.grading.storage import exclusively
 from checker.i18n import tr, using_language
 
@@ -71,6 +71,7 @@ class Batch:
     def __init__(self, course: Course, scheme: Scheme, clerk: Clerk, options: Options) -> None:
         self.course, self.scheme, self.clerk, self.options = course, scheme, clerk, options
         self.afresh = 0
+        self._failure: RunnerFailed | None = None
 
     def mark(self, submissions: Sequence[Submission]) -> list[Result]:
         wanted = [each for each in submissions if self.options.only(each.student_id)]
@@ -114,13 +115,16 @@ class Batch:
                 # Enough in hand to keep the workers busy, and no more: memory stays flat.
                 yield from self._finish_until(running, 2 * jobs)
             yield from self._finish_until(running, 0)
+        if self._failure:  # Only now, so that all that could be graded has been.
+            raise self._failure
 
-    def _prepared(self, submission: Submission) -> tuple[Repaired, dict[str, Path]]:
+    def _prepared(self, submission: Submission) -> tuple[Repaired, Files]:
         choice = choose_notebook(submission.folder, self.scheme.source)
         if choice.notebook is None or choice.path is None:
             raise _Unmarkable(choice.reason)
         source_folder = self.course.source(self.scheme.name).parent
-        files = _support_files(choice.path.parent) | _support_files(source_folder)
+        theirs = {**_support_files(choice.path.parent), **choice.zipped}
+        files = {**theirs, **_support_files(source_folder)}
         return repair(choice.notebook, self.scheme.source), files
 
     def _finish_until(self, running: dict[Future[Run], _Task], left: int) -> Iterator[Result]:
@@ -131,7 +135,13 @@ class Batch:
                     run = future.result()
                     judged = self.scheme.judge(task.submission.student_id, run)
                     judged = replace(judged, notes=task.notes + judged.notes)
-                    result = self.clerk.save(task.submission, task.digest, judged, run.notebook)
+                    retry = bool(missing_module(run))  # The instructor may install it.
+                    result = self.clerk.save(
+                        task.submission, task.digest, judged, run.notebook, retry
+                    )
+                except RunnerFailed as failure:
+                    self._failure = self._failure or failure
+                    continue
                 except (Exception, SystemExit) as error:
                     result = self._unmarked(task, error)
                 yield result
@@ -146,7 +156,7 @@ class Batch:
         return self.clerk.save(task.submission, task.digest, judged, blank, retry=not is_final)
 
 
-def _support_files(folder: Path) -> dict[str, Path]:
+def _support_files(folder: Path) -> Files:
     """What a notebook may open or import: the other files of its folder."""
     return {
         entry.name: entry.path

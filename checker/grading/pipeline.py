@@ -33,7 +33,7 @@ class Graded:
             tr("To review: {count} ({unscored} with no score)", count=in_review, unscored=unscored),
             tr("To mark by hand in the formgrader: {count}", count=awaiting) if awaiting else "",
             tr("Not handed in: {count}", count=self.missing) if self.missing else "",
-            tr("Marks: {path}", path=self.report.with_name("grades.csv")),
+            tr("Marks: {path}", path=self.report.with_name("grades.xlsx")),
             tr("Class report: {path}", path=self.report),
         ]
         return "\n".join(filter(None, lines))

@@ -16,12 +16,13 @@ from checker.exercises.keys import load_key
 from checker.grading.configuration import TEXT_STUB
 from checker.grading.course import Course
 from checker.grading.execution import Limits, Run
-from checker.grading.execution.roles import DATA, grade_id, is_answer
+from checker.grading.execution.roles import DATA, grade_id, is_answer, variable
 from checker.grading.records import digest, file_digest, folder_digest
 from checker.grading.results import QuestionResult, Result
 from checker.i18n import spellings, tr
 
 MAX_WRITING = 20_000
+NO_MODULE = re.compile(r"No module named '(\w{1,60})")
 QUESTION_HEADING = re.compile(
     r"^#{2,} +(.+?)(?: *[(（][^()（）]*\d[^()（）]*[)）])? *$", re.MULTILINE
 )
@@ -116,7 +117,7 @@ class Scheme:
             questions=tuple(questions),
             typed_id=run.student_id,
             reasons=tuple(_doubts(run)),
-            notes=tuple(run.notes),
+            notes=(*run.notes, *_errors_behind_blanks(run)),
             code_seconds=run.code_seconds,
         )
 
@@ -136,14 +137,44 @@ def _doubts(run: Run) -> Iterator[str]:
     """What may have cost marks through no fault in the answers."""
     if not run.finished:
         yield tr("The later answers were never reached.")
+    if module := missing_module(run):
+        yield tr(
+            "An answer is blank, and the module {module} could not be imported here. If it is a "
+            "package, install it and grade again.",
+            module=module,
+        )
     names = [grade_id(cell) for cell in run.notebook.cells]
     for cell in run.notebook.cells[: names.index(DATA) + 1] if DATA in names else ():
-        errors = [each.ename for each in cell.get("outputs", ()) if each.output_type == "error"]
+        errors = [each.ename for each in _errors(cell)]
         if errors and grade_id(cell) and not is_answer(cell):
             yield tr(
                 "One of the assignment's own set-up cells failed ({error}).", error=errors[0][:60]
             )
             return
+
+
+def missing_module(run: Run) -> str:
+    """One that the student may have had, if its absence here may have cost an answer."""
+    if not any(answer.is_blank for answer in run.answers.values()):
+        return ""
+    errors = (error for cell in run.notebook.cells for error in _errors(cell))
+    found = (NO_MODULE.match(error.evalue) for error in errors)
+    # Lines that mount Colab's drive fail everywhere else, and nothing can be installed for them.
+    return next((each[1] for each in found if each and each[1] != "google"), "")
+
+
+def _errors_behind_blanks(run: Run) -> Iterator[str]:
+    """Else a student who wrote an answer would only be told that there is none."""
+    for cell in filter(is_answer, run.notebook.cells):
+        answer = run.answers.get(variable(cell))
+        for error in _errors(cell)[:1] if answer and answer.is_blank else ():
+            if error.evalue not in run.notes:
+                text = f"{error.ename}: {error.evalue}"[:200]
+                yield tr("The cell for {name} failed: {error}", name=variable(cell), error=text)
+
+
+def _errors(cell: NotebookNode) -> list[NotebookNode]:
+    return [each for each in cell.get("outputs", ()) if each.output_type == "error"]
 
 
 def describe_fault(error: BaseException, path: Path) -> str:

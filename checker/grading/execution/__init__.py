@@ -6,6 +6,6 @@ shell and figures; server, isolation and syscalls make the confined processes.
 
 from checker.grading.execution.launch import ConfinementUnavailable, RunnerFailed
 from checker.grading.execution.limits import Limits
-from checker.grading.execution.runner import Run, Runner
+from checker.grading.execution.runner import Files, Run, Runner
 
-__all__ = ["ConfinementUnavailable", "Limits", "Run", "Runner", "RunnerFailed"]
+__all__ = ["ConfinementUnavailable", "Files", "Limits", "Run", "Runner", "RunnerFailed"]

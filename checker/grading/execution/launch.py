@@ -61,7 +61,13 @@ class RunnerFailed(ValueError):
     """The fault is the machine's, not the submission's: no mark may come of it."""
 
     def __init__(self, cause: str) -> None:
-        super().__init__(tr("Python could not be started for a submission: {cause}", cause=cause))
+        super().__init__(
+            tr(
+                "Python could not be started for a submission ({cause}). The fault is not the "
+                "student's, and no mark came of it. Run the command again to go on.",
+                cause=cause,
+            )
+        )
 
 
 @dataclass(frozen=True)
@@ -164,12 +170,9 @@ class ConfinedLauncher(Launcher):
             # The kernel then says who sent the first byte, as a PID of our own namespace.
             channel.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
             wanted = bytes(bool(re.search(pattern, code)) for pattern in ON_DEMAND.values())
-            try:
-                with theirs:
-                    socket.send_fds(self._control, [wanted], [theirs.fileno()])
-                ready, sender, _, _ = channel.recvmsg(1, socket.CMSG_SPACE(12))
-            except OSError as error:
-                raise RunnerFailed(str(error)) from error
+            with theirs:
+                socket.send_fds(self._control, [wanted], [theirs.fileno()])
+            ready, sender, _, _ = channel.recvmsg(1, socket.CMSG_SPACE(12))
             if not ready:
                 raise RunnerFailed(self._last_words())
             pid, _, _ = struct.unpack("iII", sender[0][2])

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from checker.answers import Answer
     from checker.grading.repair import Repaired
 
+Files = Mapping[str, Path | bytes]  # by their names in the scratch folder
+
 
 @dataclass(frozen=True)
 class Run:
@@ -53,7 +55,7 @@ class Runner:
     def __exit__(self, *_: object) -> None:
         self._launcher.close()
 
-    def run(self, repaired: "Repaired", files: Mapping[str, Path] | Iterable[Path] = ()) -> Run:
+    def run(self, repaired: "Repaired", files: Files | Iterable[Path] = ()) -> Run:
         """`files` are copied to the scratch folder, under their keys or else their own names."""
         # The server imports this package, and must enter its namespaces before NumPy is loaded.
         from checker.grading.execution.session import Session

@@ -6,13 +6,15 @@ that cell ending just before that statement. Randomness is seeded, so the rest r
 
 import hashlib
 import json
+import math
 from base64 import b64encode
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from copy import copy
 from pathlib import Path
 from typing import Any
 
+import psutil
 from nbformat import NotebookNode, from_dict
 
 from checker.answers import Answer
@@ -20,7 +22,7 @@ from checker.grading.execution.launch import Launcher, RunnerFailed, Student
 from checker.grading.execution.limits import MB, REASONS, Limits
 from checker.grading.execution.outputs import error_output, read_output, text
 from checker.grading.execution.roles import grade_id, is_test
-from checker.grading.execution.runner import Run
+from checker.grading.execution.runner import Files, Run
 from checker.grading.execution.script import Step, steps_of
 from checker.grading.execution.watchdog import Watchdog
 from checker.i18n import tr
@@ -31,7 +33,7 @@ MAX_ID = 200
 
 
 class Session:
-    def __init__(self, notebook: NotebookNode, files: Mapping[str, Path], limits: Limits) -> None:
+    def __init__(self, notebook: NotebookNode, files: Files, limits: Limits) -> None:
         self._notebook, self._limits = notebook, limits
         self._steps = steps_of(notebook.cells)
         self._code = "\n".join(step.text for step in self._steps)
@@ -49,30 +51,31 @@ class Session:
     def run(self, launcher: Launcher) -> Run:
         finished = False
         while not finished and self._seconds_left > 0:
-            with launcher.student(self._code) as student:
-                finished = self._attempt(student)
+            try:
+                with launcher.student(self._code) as student:
+                    finished = self._attempt(student)
+            except (OSError, psutil.Error) as error:  # such as no memory for another process
+                raise RunnerFailed(str(error)) from error
         return self._outcome(finished)
 
-    def _read(self, files: Mapping[str, Path]) -> Iterator[tuple[str, str]]:
-        room = self._limits.scratch_bytes // 2
-        for name, path in files.items():
-            escapes = Path(name).anchor or ".." in Path(name).parts or path.is_symlink()
+    def _read(self, files: Files) -> Iterator[tuple[str, str]]:
+        room: float = self._limits.scratch_bytes // 2
+        for name, file in files.items():
+            escapes = Path(name).anchor or ".." in Path(name).parts
             # A file takes whole pages of the scratch folder.
-            if escapes or not path.is_file() or (size := path.stat().st_size + 8192) > room:
+            if escapes or (size := _size(file) + 8192) > room:
                 note = tr("The file {name} is too large or not a plain file.", name=name)
                 self._notes.append(note)
             else:
                 room -= size
-                yield name, b64encode(path.read_bytes()).decode()
+                content = file if isinstance(file, bytes) else file.read_bytes()
+                yield name, b64encode(content).decode()
 
     def _attempt(self, student: Student) -> bool:
         """Run every step. If one has to be stopped, note where, and return False."""
         job = self._job | {"steps": [vars(step) for step in self._steps]}
-        try:
-            student.requests.write(json.dumps(job).encode() + b"\n")
-            student.requests.flush()
-        except OSError as error:
-            raise RunnerFailed(str(error)) from error
+        student.requests.write(json.dumps(job).encode() + b"\n")
+        student.requests.flush()
         watchdog = Watchdog(student, self._limits, self._seconds_left)
         watchdog.start()
         done, statement, reason = 0, 0, "crash"
@@ -134,10 +137,17 @@ class Session:
                     reason=tr(REASONS[step.reason]),
                 )
                 self._notes.append(note)
-                cell.outputs.append(from_dict(error_output("Stopped", note)))
+                cell.outputs.append(from_dict(error_output(tr("Cell stopped"), note)))
         if not finished:
             self._notes.append(tr("The notebook used up its time before it reached the end."))
         return Run(answers, student_id, notebook, self._notes, code_seconds, finished)
+
+
+def _size(file: Path | bytes) -> float:
+    """There is never room for what is not a plain file."""
+    if isinstance(file, bytes):
+        return len(file)
+    return file.stat().st_size if file.is_file() and not file.is_symlink() else math.inf
 
 
 def _result(step: Step, content: Any) -> Any:

@@ -1,13 +1,13 @@
 """Which of the files in a student's folder is the one to grade."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
 
-from checker.grading.intake.entries import CHECKPOINTS, fault_text, folder_entries
+from checker.grading.intake.entries import CHECKPOINTS, Entry, fault_text, folder_entries
 from checker.grading.intake.notebooks import Document, Template, documents
 from checker.i18n import tr
 
@@ -20,6 +20,7 @@ class Choice:
     notebook: NotebookNode | None = None
     path: Path | None = None  # the notebook's file, or the zip that holds it
     reason: str = ""  # why there is no notebook
+    zipped: dict[str, bytes] = field(default_factory=dict)  # the files beside it in that zip
 
 
 def choose_notebook(folder: Path, source: NotebookNode) -> Choice:
@@ -40,13 +41,14 @@ def choose_notebook(folder: Path, source: NotebookNode) -> Choice:
             )
         )
     if attempts:
-        return _chosen(attempts[0])
+        return _chosen(attempts[0], entries)
     autosaved = _sort(documents(e for e in entries if CHECKPOINTS in e.parts), template, True)[0]
     if len(autosaved) == 1 and not saved:
-        return _chosen(autosaved[0])
+        return _chosen(autosaved[0], entries)
     faults += [tr("The autosaved {file} holds answers.", file=d.entry.name) for d in autosaved]
     if blanks and not faults:
-        return _chosen(max(blanks, key=lambda each: (bool(each.typed_id), _writing(each))))
+        fullest = max(blanks, key=lambda each: (bool(each.typed_id), _writing(each)))
+        return _chosen(fullest, entries)
     # Beside a blank copy, the file that cannot be graded probably holds the work.
     faults += [tr("{file} has no answers.", file=each.entry.name) for each in blanks]
     return Choice(reason=" ".join(faults[:LISTED]) or tr("No file was handed in."))
@@ -84,8 +86,19 @@ def _writing(document: Document) -> int:
     return sum(map(len, document.texts("markdown")))
 
 
-def _chosen(document: Document) -> Choice:
+def _zipped_beside(notebook: Entry, entries: list[Entry]) -> dict[str, bytes]:
+    zips = (each for each in entries if each.path == notebook.path and each is not notebook)
+    depth = len(notebook.parts) - 1
+    return {
+        "/".join(each.entry.parts[depth:]): each.raw
+        for each in documents(zips)
+        if each.raw is not None and each.entry.parts[:depth] == notebook.parts[:depth]
+    }
+
+
+def _chosen(document: Document, entries: list[Entry]) -> Choice:
+    zipped = _zipped_beside(document.entry, entries)
     try:
-        return Choice(nbformat.from_dict(document.content), document.entry.path)
+        return Choice(nbformat.from_dict(document.content), document.entry.path, zipped=zipped)
     except RecursionError:
         return Choice(reason=tr("{file} is not a notebook.", file=document.entry.name))

@@ -34,6 +34,7 @@ class Document:
     entry: Entry
     content: dict[str, Any] | None = None
     reason: str = ""
+    raw: bytes | None = None  # of a file that was read and is no notebook
 
     def texts(self, cell_type: str) -> list[str]:
         cells = self.content["cells"] if self.content else []
@@ -104,7 +105,7 @@ def _parsed(entry: Entry, raw: bytes) -> Document:
         reason = tr("{file} is cut short or damaged: it is not valid JSON.", file=entry.name)
     else:
         reason = tr("{file} is not a notebook.", file=entry.name)
-    return Document(entry, reason=reason)
+    return Document(entry, reason=reason, raw=raw)
 
 
 def _joined(source: object) -> str:

@@ -2,12 +2,14 @@
 
 import ast
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from checker.grading.execution.roles import STUDENT_ID
 from checker.grading.execution.statements import Statement, statements
 
 SET_LANGUAGE = re.compile(r"""^(\w*\.?set_language\(\s*["'])(en|ja)(?=["'])""", re.MULTILINE)
+ID_USED = ast.dump(ast.Name(STUDENT_ID, ast.Load()))
 TEXTS = re.compile(r"""Constant\(value=('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""")
 
 
@@ -47,7 +49,18 @@ def additions_to_locked(edited: str, original: str) -> Additions:
         # The changed line may need any line above it, the original's included.
         before = theirs[: theirs.index(before[-1]) + 1]
         after = [statement for statement in after if statement not in before]
-    return Additions(_joined(before), _joined(after))
+    lines = [_joined(before), *_id_typed_over(ours, theirs)]
+    return Additions("\n".join(lines), _joined(after))
+
+
+def _id_typed_over(ours: list[Statement], theirs: list[Statement]) -> Iterator[str]:
+    """`table = data("s01")` for `table = data(student_id)` chose the data that the student saw."""
+    for original in filter(lambda each: each.names, ours):
+        start, uses_id, end = original.meaning.partition(ID_USED)
+        typed = re.compile(rf"{re.escape(start)}Constant\(value=('[^'\\]*'|\d+)\){re.escape(end)}")
+        for statement in theirs if uses_id else ():
+            if found := typed.fullmatch(statement.meaning):
+                yield f"{STUDENT_ID} = {found[1]}"
 
 
 def additions_to_test(edited: str, original: str, name: str) -> Additions:

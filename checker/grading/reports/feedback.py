@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from nbformat import NotebookNode
 
+from checker.grading.execution.outputs import BASE64
 from checker.grading.reports.pages import render
 from checker.grading.reports.prose import prose
 from checker.grading.results import Result
@@ -15,7 +16,6 @@ from checker.i18n import tr
 MAX_TEXT = 20_000  # characters of one cell or output
 MAX_PROSE = 100_000  # characters of Markdown on one page; more is shown as it was typed
 IMAGES = ("image/png", "image/jpeg", "image/svg+xml")  # In <img>, an SVG can neither run nor fetch.
-BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
 COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 
 

@@ -22,6 +22,8 @@ def outcome(question: QuestionResult) -> str:
         return "followed" if question.followed_through else "correct"
     if question.points > 0:
         return "partial"
+    if question.by_hand and question.auto_points == 0:  # Only a blank one is marked for you.
+        return "unanswered"
     return status if status in ("unanswered", "invalid") else "incorrect"
 
 
@@ -58,6 +60,12 @@ class QuestionSummary:
     @property
     def available(self) -> float:
         return self.marked * self.question.max_points
+
+    @property
+    def has_average(self) -> bool:
+        """Not while the only marks are the zeros of those who wrote nothing."""
+        only_blanks = self.marked == self.outcomes["unanswered"]
+        return bool(self.available) and not (only_blanks and self.outcomes["awaiting"])
 
     @property
     def commonest(self) -> list[tuple[str, int]]:

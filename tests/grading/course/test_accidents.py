@@ -2,6 +2,7 @@
 
 import copy
 import csv
+import io
 import json
 import unicodedata
 import zipfile
@@ -12,6 +13,7 @@ from nbconvert.filters import markdown2html
 
 from checker.cli import main
 from checker.grading.simulation import Simulator, cell
+from tests.grading.downloads import write_zip
 
 FULL = 20
 SCRIPT = '<script>alert(1)</script><img src=x onerror="alert(1)">[a](javascript:alert(1))'
@@ -59,6 +61,9 @@ def handed_in(students):
     yield "beside", {"loglinear.ipynb": students.blank(), "copy.ipynb": bom}, FULL
     imports = edited("imports", "answer_df", "from mine import df")
     yield "imports", {"loglinear.ipynb": imports, "mine.py": b"df = 3"}, FULL
+    zips = json.dumps(edited("zips", "answer_df", "from lib.mine import df"))
+    files = {"w/loglinear.ipynb": zips, "w/lib/mine.py": "df = 3", "x/lib/mine.py": "df = 4"}
+    yield "zips", {"work.zip": write_zip(io.BytesIO(), files).getvalue()}, FULL
 
     rival = edited("two", "answer_df", "df = 4")
     yield "two", {"a.ipynb": students.solved("two"), "b.ipynb": rival}, None

@@ -17,7 +17,9 @@ def test_the_demo_grades_a_simulated_class_in_japanese(tmp_path, monkeypatch, ca
     monkeypatch.chdir(tmp_path)
     assert main(["demo", "--lang", "ja"]) == 0
     report = tmp_path / "workbook-demo/reports/loglinear/report.html"
-    assert capsys.readouterr().out.rstrip().endswith(str(report))
+    *_, marks, last = capsys.readouterr().out.splitlines()
+    assert last.endswith(str(report))
+    assert marks.endswith("grades.xlsx")  # Excel would drop the CSV file's leading zeros.
     assert 'lang="ja"' in report.read_text("utf-8")
     assert statuses(tmp_path / "workbook-demo") == {"graded": 22, "needs_review": 2, "missing": 1}
 

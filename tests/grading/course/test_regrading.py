@@ -1,11 +1,14 @@
 """A second run grades what changed, and keeps what the instructor entered."""
 
+import errno
 import os
 
 import pytest
 from openpyxl import Workbook
 
 from checker.grading import scheme
+from checker.grading.execution import RunnerFailed
+from checker.grading.execution.launch import ConfinedLauncher
 from checker.grading.pipeline import grade
 from checker.grading.simulation import cell
 
@@ -144,6 +147,49 @@ def test_a_broken_course_is_refused_before_any_mark(course, students, file, text
     with pytest.raises(ValueError, match=message):
         grade(course, NAME)
     assert not (course.root / "autograded").exists()
+
+
+def test_a_fault_of_the_machine_is_nobodys_result(course, students, gradebook, monkeypatch):
+    students.hand_in("s1", students.solved("s1"))
+    assert only(course).score == 20
+    saved = course.autograded("s1", NAME).read_bytes()
+    students.hand_in("s1", students.solved("s1", {"df": None}))
+    for student_id in ("s2", "s3"):
+        students.hand_in(student_id, students.solved(student_id))
+    start = ConfinedLauncher.student
+
+    def only_for_s3(launcher, code):
+        if "s3" not in code:
+            raise OSError(errno.ENOMEM, "Cannot allocate memory")
+        return start(launcher, code)
+
+    with monkeypatch.context() as failing:
+        failing.setattr(ConfinedLauncher, "student", only_for_s3)
+        with pytest.raises(RunnerFailed, match="Cannot allocate memory"):
+            grade(course, NAME)
+    with gradebook(course) as book:
+        scores = {each.student_id: each.score for each in book.assignment_submissions(NAME)}
+    assert scores == {"s1": 20, "s3": 20}
+    assert course.autograded("s1", NAME).read_bytes() == saved
+    again = grade(course, NAME)
+    assert (again.afresh, [result.score for result in again.results]) == (2, [19, 20, 20])
+
+
+def test_a_package_that_the_grader_lacks_is_no_silent_loss(course, students):
+    for student_id, code in {
+        "colab": "from google.colab import drive",
+        "harmless": "df = 3\nimport fancy_plots",
+        "lacks": "import fancy_plots.style\ndf = 3",
+    }.items():
+        notebook = students.solved(student_id)
+        cell(notebook, "answer_df")["source"] = code
+        students.hand_in(student_id, notebook)
+    colab, harmless, lacks = grade(course, NAME).results
+    assert (colab.status, harmless.status, harmless.notes) == ("graded", "graded", ())
+    assert (lacks.score, lacks.status) == (19, "needs_review")
+    assert "the module fancy_plots could not be imported" in lacks.reasons[0]
+    assert "cell for df failed: ModuleNotFound" in course.feedback("lacks", NAME).read_text("utf-8")
+    assert grade(course, NAME).afresh == 1  # in case it has been installed since
 
 
 def test_a_failing_set_up_cell_is_no_silent_zero(course, students):

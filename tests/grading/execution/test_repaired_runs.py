@@ -72,6 +72,9 @@ ALL_RIGHT = {
     "id typed in the data cell": lambda: S(
         student_id='student_id = "..."', data='student_id = "A123"\n' + DATA
     ),
+    "id typed over its variable": lambda: S(
+        student_id='student_id = "..."', data=DATA.replace("student_id", '"A123"')
+    ),
     "id typed in a new cell": lambda: (
         S().add('student_id = "A123"', below="set_up").delete("student_id")
     ),

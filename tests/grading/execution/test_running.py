@@ -67,7 +67,7 @@ def test_no_stale_or_unfinished_value_is_handed_over(run, code):
 def test_what_a_cell_did_before_it_was_stopped_is_kept(run):
     done = run(Submission(answer_first="import os\nprint('kept')\nfirst = 5\nos._exit(0)"))
     assert values(done) == RIGHT
-    assert printed(done).startswith("kept\nStopped: Cell 6 (answer_first)")
+    assert printed(done).startswith("kept\nCell stopped: Cell 6 (answer_first)")
 
 
 def test_a_figure_that_cannot_be_drawn_costs_no_answer(run):

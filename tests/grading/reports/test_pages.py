@@ -124,6 +124,18 @@ def test_the_class_report_in_order(tmp_path):
     assert (course.reports(NAME) / link).resolve() == course.feedback("s01", NAME).resolve()
 
 
+def test_a_blank_essay_is_unanswered_and_makes_no_average(tmp_path):
+    course, blank = new_course(tmp_path), replace(ESSAY, answer="", auto_points=0)
+
+    def row(*essays):
+        results = [result(f"s{n}", questions=(RIGHT, essay)) for n, essay in enumerate(essays)]
+        return report(course, results).text.partition("essay ")[2].replace(" ", "")
+
+    assert row(blank, ESSAY).startswith("–·····11")
+    assert row(blank, ESSAY, replace(ESSAY, manual_points=3)).startswith("50%")
+    assert row(blank).startswith("0%")
+
+
 @pytest.mark.parametrize("results", [[], [result("s01", points=None)]])
 def test_a_class_with_no_scores_has_a_report(tmp_path, results):
     text = report(new_course(tmp_path), results).text
