@@ -15,6 +15,13 @@ from checker.grading.gradebook import open_gradebook
 from checker.grading.simulation import Simulator
 from checker.paths import ASSIGNMENTS
 
+# `python -m nbgrader`, less an import that takes a third of its start-up.
+NBGRADER = """
+from checker.grading.startup import skip_slow_import
+skip_slow_import()
+import nbgrader.__main__
+"""
+
 
 @pytest.fixture(scope="session")
 def new_course(tmp_path_factory):
@@ -56,7 +63,7 @@ def nbgrader():
     def run(course, *arguments):
         path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
         done = subprocess.run(
-            [sys.executable, "-m", "nbgrader", *arguments],
+            [sys.executable, "-c", NBGRADER, *arguments],
             cwd=course.root,
             env={**os.environ, "PATH": path},
             capture_output=True,
