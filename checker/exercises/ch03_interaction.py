@@ -1,5 +1,6 @@
 """Chapter 3: Interaction."""
 
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -18,42 +19,36 @@ from checker.answers import (
     Sampled,
     SampledProbability,
 )
-from checker.answers.slips import COMPLEMENT, PERCENTAGE
+from checker.answers.slips import COMPLEMENT
 from checker.exercises import mistakes as m
 
 FULL_SIZE, LAPTOP = ("full_size", "desk"), ("laptop", "desk")
 
-# Chapters 4 and 11 meet these again.
-BOUND_FROM_WRONG_TAIL = Mistake(
-    "bound_from_wrong_tail",
-    "The bound at the other end",
-    "Most of the draws lie below this value. For “at least”, most of them must lie above it.",
+CENTRE_FOR_BOUND = Mistake(
+    "centre_for_bound",
+    "The centre for a bound",
+    "The effect is as likely to be below this value as above it. Look in the tail.",
 )
-INTERVAL_END_FOR_BOUND = Mistake(
-    "interval_end_for_bound",
-    "The end of a two-sided interval",
-    "An interval splits the remaining probability between two tails. A bound puts it all in one.",
+SUMMARISED_FIRST = Mistake(
+    "summarised_first",
+    "Summarised too early",
+    "This puts EAPs into the formula, and so ignores their uncertainty. Apply the "
+    "formula to every draw, and average last.",
 )
-NOISE_LEFT_OUT = Mistake(
-    "noise_left_out",
-    "The noise left out of the total",
-    "The total variance has four parts, and the variance within a cell is one of them.",
+PHI_LEFT_OUT = Mistake(
+    "phi_left_out",
+    "Φ left out",
+    "This is a distance in SDs. Turn it into a probability with `ndtr`.",
 )
-PARTIAL_ETA2 = Mistake(
-    "partial_eta2",
-    "Partial η²",
-    "This sets the effect against itself and the noise only. The total holds every effect.",
+SD_UNDER_ROOT = Mistake(
+    "sd_under_root",
+    "σ under the root",
+    "Only the 2 goes under the root sign: σ is an SD already.",
 )
-TRIES_FOR_MEANS = Mistake(
-    "tries_for_means",
-    "Single measurements for means",
-    "This is about single measurements, which scatter round their means. The question is about "
-    "the means themselves.",
-)
-MEANS_FOR_TRIES = Mistake(
-    "means_for_tries",
-    "Means for single measurements",
-    "This is about the two means. Single measurements also scatter round their means.",
+COUNTED_FROM_ONE = Mistake(
+    "counted_from_one",
+    "Counted from 1",
+    "This is the laptop on the sofa. The formulas count from 1, but Python counts from 0.",
 )
 
 
@@ -62,9 +57,12 @@ def typing() -> models.TwoFactorPosterior:
     return models.two_factor(datasets.typing_speeds(), "wpm", "keyboard", "seat", seed=3)
 
 
+def typing_means() -> np.ndarray:
+    return models.cell_summary(datasets.typing_speeds(), "wpm", "keyboard", "seat").mean.values
+
+
 def gaps() -> np.ndarray:
-    means = models.cell_summary(datasets.typing_speeds(), "wpm", "keyboard", "seat").mean
-    return means.values @ [1, -1]
+    return typing_means() @ [1, -1]
 
 
 def keyboards() -> models.CellComparison:
@@ -75,6 +73,15 @@ def spreads() -> np.ndarray:
     """The draws of σ_a, σ_b, σ_ab and σ_e, one row each."""
     post = typing()
     return np.array([post.sigma_a, post.sigma_b, post.sigma_ab, post.sigma_e])
+
+
+def at_most(draws: np.ndarray) -> Estimate:
+    return Estimate.quantile(draws, 0.95)
+
+
+def share_of_bounds(variances: np.ndarray) -> Estimate:
+    bounds = np.quantile(variances, 0.95, axis=1)
+    return replace(at_most(variances[2] / variances.sum(axis=0)), value=bounds[2] / bounds.sum())
 
 
 def phi(z: Any) -> Any:
@@ -113,6 +120,12 @@ EXERCISES = [
                 "The gaps themselves",
                 "These are the gaps between the seats. They still hold the seat's main effect.",
             ): lambda g: g,
+            Mistake(
+                "keyboard_effect_left_in",
+                "The keyboard's main effect left in",
+                "This compares the keyboards within the desk column. Each row's own average "
+                "must come out too.",
+            ): lambda _: typing_means()[:, 0] - typing_means()[:, 0].mean(),
         },
         hints=[
             "Start with the three gaps, desk minus sofa. If they were all equal, nothing would be "
@@ -129,13 +142,11 @@ EXERCISES = [
         data=lambda: typing().ab[:, 0, 0],
         reference=lambda ab: Estimate.quantile(ab, 0.05),
         mistakes={
-            BOUND_FROM_WRONG_TAIL: lambda ab: Estimate.quantile(ab, 0.95),
-            INTERVAL_END_FOR_BOUND: lambda ab: Estimate.quantile(ab, 0.025),
-            Mistake(
-                "centre_for_bound",
-                "The centre for a bound",
-                "The effect is as likely to be below this value as above it. Look in the tail.",
-            ): Estimate.mean,
+            m.BOUND_FROM_WRONG_TAIL: lambda ab: Estimate.quantile(ab, 0.95),
+            m.INTERVAL_END_FOR_BOUND: lambda ab: Estimate.quantile(ab, 0.025),
+            m.PERCENTILE_FOR_QUANTILE: lambda ab: Estimate.quantile(ab, 0.0005),
+            COUNTED_FROM_ONE: lambda _: Estimate.quantile(typing().ab[:, 1, 1], 0.05),
+            CENTRE_FOR_BOUND: Estimate.mean,
         },
         hints=[
             "You want the value that 95% of the draws exceed. What share lies below it?",
@@ -152,6 +163,7 @@ EXERCISES = [
         reference=lambda effects: effects["ab[1,1]"].probability(3),
         mistakes={
             m.THRESHOLD_IGNORED: lambda effects: effects["ab[1,1]"].probability(0),
+            COUNTED_FROM_ONE: lambda effects: effects["ab[2,2]"].probability(3),
             Mistake(
                 "main_effect_for_interaction",
                 "The main effect for the interaction",
@@ -200,21 +212,33 @@ EXERCISES = [
         "typing.eta2",
         Sampled(),
         data=lambda: spreads() ** 2,
-        reference=lambda v: Estimate.mean(v[2] / v.sum(axis=0)),
+        reference=lambda v: at_most(v[2] / v.sum(axis=0)),
         mistakes={
-            m.SD_FOR_VARIANCE: lambda v: Estimate.mean(v[2] ** 0.5 / (v**0.5).sum(axis=0)),
-            NOISE_LEFT_OUT: lambda v: Estimate.mean(v[2] / v[:3].sum(axis=0)),
-            PARTIAL_ETA2: lambda v: Estimate.mean(v[2] / v[2:].sum(axis=0)),
-            PERCENTAGE: lambda v: Estimate.mean(100 * v[2] / v.sum(axis=0)),
+            m.SD_FOR_VARIANCE: lambda v: at_most(v[2] ** 0.5 / (v**0.5).sum(axis=0)),
+            m.NOISE_LEFT_OUT: lambda v: at_most(v[2] / v[:3].sum(axis=0)),
+            m.PARTIAL_ETA2: lambda v: at_most(v[2] / v[2:].sum(axis=0)),
+            m.PERCENTAGE_FOR_SHARE: lambda v: at_most(100 * v[2] / v.sum(axis=0)),
+            replace(
+                m.BOUND_FROM_WRONG_TAIL,
+                nudge="Most of the draws lie above this value. For “at most”, most of them must "
+                "lie below it.",
+            ): lambda v: Estimate.quantile(v[2] / v.sum(axis=0), 0.05),
+            m.INTERVAL_END_FOR_BOUND: lambda v: Estimate.quantile(v[2] / v.sum(axis=0), 0.975),
+            CENTRE_FOR_BOUND: lambda v: Estimate.mean(v[2] / v.sum(axis=0)),
+            replace(
+                SUMMARISED_FIRST,
+                nudge="This puts the four SDs' own bounds into the formula. Make the share in "
+                "every draw, and take the quantile last.",
+            ): share_of_bounds,
         },
         hints=[
             "The four arrays hold SDs, and it is variances that add up.",
-            "Add the four squares to get the total of each draw. Divide the interaction's square "
-            "by it, and take the mean last.",
+            "Add the four squares to get the total of each draw. Divide the interaction's "
+            "square by it, and take the quantile last.",
         ],
-        explanation="Each draw has its own total and its own share; the EAP is the mean of those "
-        "shares. About a fifth of the variation in speed comes from how keyboard and seat combine. "
-        'The helper has these draws in `typing.eta2["ab"]`.',
+        explanation="Each draw has its own total and its own share, and the bound is the 95% point "
+        "of those shares. No summary of the four SDs could give it. The helper has "
+        'these draws in `typing.eta2["ab"]`.',
     ),
     Exercise(
         "typing.delta",
@@ -223,6 +247,12 @@ EXERCISES = [
         reference=lambda s: Estimate.mean(s[2] / s[3] > 0.5),
         mistakes={
             m.VARIANCE_FOR_SD: lambda s: Estimate.mean((s[2] / s[3]) ** 2 > 0.5),
+            Mistake(
+                "noise_not_used",
+                "Not divided by the noise",
+                "This compares the interaction with half a word a minute. δ measures it in SDs "
+                "of the noise.",
+            ): lambda s: Estimate.mean(s[2] > 0.5),
             Mistake(
                 "total_for_noise",
                 "The total SD for the noise",
@@ -287,6 +317,12 @@ EXERCISES = [
                 "This compares the keyboards averaged over both seats. Stay at the desk.",
             ): lambda post: Estimate.mean(post.a[:, 0] > post.a[:, 1]),
             Mistake(
+                "seats_compared",
+                "The seats compared",
+                "This compares the desk with the sofa. After the draw, the first index is the "
+                "keyboard and the second the seat.",
+            ): lambda post: Estimate.mean(post.cell_means[:, 0, 0] > post.cell_means[:, 0, 1]),
+            Mistake(
                 "leftovers_for_cells",
                 "Interaction effects for cell means",
                 "An interaction effect is only one part of a cell's mean. Compare the whole means.",
@@ -296,7 +332,7 @@ EXERCISES = [
                 "The other seat",
                 "This compares the keyboards on the sofa. The desk is column 0.",
             ): lambda post: Estimate.mean(post.cell_means[:, 0, 1] > post.cell_means[:, 1, 1]),
-            TRIES_FOR_MEANS: lambda post: Estimate.mean(keyboards().dominance),
+            m.TRIES_FOR_MEANS: lambda post: Estimate.mean(keyboards().dominance),
         },
         hints=[
             "You need the draws of two cell means, both in the desk column.",
@@ -315,7 +351,17 @@ EXERCISES = [
         reference=lambda pair: float(pair.dominance.mean()),
         mistakes={
             m.MISSING_SQRT2: lambda pair: Estimate.mean(pair.nonoverlap),
-            MEANS_FOR_TRIES: lambda pair: Estimate.mean(pair.difference > 0),
+            # Multiplying by σ in place of dividing gives nearly the same number.
+            Mistake(
+                "means_for_tries",
+                "Means for single measurements, or missing brackets",
+                "Single measurements scatter round their means, so σ must be in the divisor. "
+                "Note that `x / a * b` multiplies by b.",
+            ): lambda pair: Estimate.mean(pair.difference > 0),
+            PHI_LEFT_OUT: lambda pair: Estimate.mean(pair.effect_size / 2**0.5),
+            SD_UNDER_ROOT: lambda pair: Estimate.mean(
+                phi(pair.difference / np.sqrt(2 * pair.sigma_e))
+            ),
             m.VARIANCE_FOR_SD: lambda pair: Estimate.mean(
                 phi(pair.difference / (2 * pair.sigma_e**2))
             ),
@@ -324,12 +370,7 @@ EXERCISES = [
                 "Two SDs added",
                 "The variances of the two measurements add up, not their SDs.",
             ): lambda pair: Estimate.mean(phi(pair.effect_size / 2)),
-            Mistake(
-                "summarised_first",
-                "Summarised too early",
-                "This puts EAPs into the formula, and so ignores their uncertainty. Apply the "
-                "formula to every draw, and average last.",
-            ): lambda pair: Estimate(
+            SUMMARISED_FIRST: lambda pair: Estimate(
                 float(phi(pair.difference.mean() / (2**0.5 * pair.sigma_e.mean()))),
                 pair.dominance.std(),
             ),
@@ -350,6 +391,13 @@ EXERCISES = [
             m.MISSING_SQRT2: lambda d, sigma, c: phi((d - c) / sigma),
             m.THRESHOLD_IGNORED: lambda d, sigma, c: phi(d / (2**0.5 * sigma)),
             m.VARIANCE_FOR_SD: lambda d, sigma, c: phi((d - c) / (2 * sigma**2)),
+            PHI_LEFT_OUT: lambda d, sigma, c: (d - c) / (2**0.5 * sigma),
+            SD_UNDER_ROOT: lambda d, sigma, c: phi((d - c) / np.sqrt(2 * sigma)),
+            Mistake(
+                "difference_not_bracketed",
+                "Brackets missing round the difference",
+                "`d - c / x` divides only c. To divide the difference, write `(d - c) / x`.",
+            ): lambda d, sigma, c: phi(d - c / (2**0.5 * sigma)),
             COMPLEMENT: lambda d, sigma, c: phi((c - d) / (2**0.5 * sigma)),
             Mistake(
                 "divisor_not_bracketed",
@@ -371,7 +419,11 @@ EXERCISES = [
         Choice("abcd"),
         reference="b",
         mistakes={
-            MEANS_FOR_TRIES: "a",
+            Mistake(
+                "means_for_tries",
+                "Means for single measurements",
+                "The 0.99 is about the two means. Single tries also scatter round their means.",
+            ): "a",
             Mistake(
                 "dominance_as_certainty",
                 "Dominance taken for certainty about the means",

@@ -1,6 +1,7 @@
 """Chapter 4: Main effects."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 
@@ -18,26 +19,12 @@ from checker.answers import (
     Sampled,
     SampledProbability,
 )
-from checker.answers.slips import PERCENTAGE
 from checker.exercises import mistakes as m
 from checker.exercises import routes
-from checker.exercises.ch03_interaction import (
-    BOUND_FROM_WRONG_TAIL,
-    INTERVAL_END_FOR_BOUND,
-    NOISE_LEFT_OUT,
-    PARTIAL_ETA2,
-    TRIES_FOR_MEANS,
-)
 from checker.models.exact import StudentT
 
 A, B, SIGMA_AB, SIGMA_E = np.array([-1, 2, 2, -3]), np.array([1, -1]), 0.5, 2
 
-EFFECT_FOR_DIFFERENCE = Mistake(
-    "effect_for_difference",
-    "One effect for the difference",
-    "An effect is measured from the average of the levels. Subtract one level's effect from the "
-    "other's.",
-)
 SLOWEST_FOR_FASTEST = Mistake(
     "slowest_for_fastest",
     "The order reversed",
@@ -137,8 +124,15 @@ EXERCISES = [
         mistakes={
             m.DIVISOR_N_MINUS_1: lambda: share_of_a(lambda effects: effects.std(ddof=1)),
             m.SD_FOR_VARIANCE: lambda: share_of_a(np.std, power=1),
-            NOISE_LEFT_OUT: lambda: A.var() / (A.var() + B.var() + SIGMA_AB**2),
-            PARTIAL_ETA2: lambda: A.var() / (A.var() + SIGMA_E**2),
+            m.NOISE_LEFT_OUT: lambda: A.var() / (A.var() + B.var() + SIGMA_AB**2),
+            m.PARTIAL_ETA2: lambda: A.var() / (A.var() + SIGMA_E**2),
+            m.PERCENTAGE_FOR_SHARE: lambda: 100 * share_of_a(np.std),
+            Mistake(
+                "squares_summed",
+                "Sums of squares for variances",
+                "A variance is the mean of the squared effects. Divide each sum by its number "
+                "of levels.",
+            ): lambda: share_of_a(lambda effects: np.sqrt(effects @ effects)),
             Mistake(
                 "given_sds_not_squared",
                 "SDs added to variances",
@@ -168,14 +162,20 @@ EXERCISES = [
                 "Comparing two means gives only True or False. Compare in each draw, then average.",
             ): lambda draws: shares(np.greater)(draws.mean(axis=0, keepdims=True)),
             Mistake(
+                "rows_compared",
+                "Draws compared in place of effects",
+                "`draws[j]` is one row, which is one draw. An effect is a column, `draws[:, j]`.",
+            ): lambda draws: shares(np.greater)(draws[: draws.shape[1]].T),
+            Mistake(
                 "counts_for_shares",
                 "Counts for shares",
                 "These are numbers of draws. Divide by how many draws there are.",
             ): lambda draws: len(draws) * shares(np.greater)(draws),
-            PERCENTAGE: lambda draws: 100 * shares(np.greater)(draws),
+            m.PERCENTAGE_FOR_SHARE: lambda draws: 100 * shares(np.greater)(draws),
         },
         hints=[
-            "One entry is `(draws[:, j] > draws[:, k]).mean()`.",
+            "Each effect is a column of `draws`. For one entry, compare two columns as we "
+            "did for listening and control.",
             "The number of effects is `draws.shape[1]`. Make a square array with `np.zeros`, and "
             "fill it in two nested loops.",
         ],
@@ -189,7 +189,7 @@ EXERCISES = [
         reference=lambda post: rows_contrast(post, [0, -1, 0, 1]).probability(2),
         mistakes={
             m.THRESHOLD_IGNORED: lambda post: rows_contrast(post, [0, -1, 0, 1]).probability(0),
-            EFFECT_FOR_DIFFERENCE: lambda post: post.exact().parameters()["a[4]"].probability(2),
+            m.EFFECT_FOR_DIFFERENCE: lambda post: post.exact().parameters()["a[4]"].probability(2),
             SLOWEST_FOR_FASTEST: lambda post: rows_contrast(post, [0, 1, 0, -1]).probability(2),
             Mistake(
                 "other_route",
@@ -219,6 +219,12 @@ EXERCISES = [
                     "The routes in the table's order",
                     "This puts riverside first. The cyclist puts park, column 1, first.",
                 ): lambda _: all_hold(ascending(rides().a, 0, 1, 2, 3)),
+                Mistake(
+                    "first_place_only",
+                    "Only the first place",
+                    "This is the probability that park is the fastest. The other three must be in "
+                    "order too.",
+                ): lambda _: Estimate.mean(rides().a.argmin(axis=1) == 1),
             },
         ),
         hints=[
@@ -238,6 +244,13 @@ EXERCISES = [
             routes.conjunction(),
             add={
                 SLOWEST_FOR_FASTEST: lambda statements: all_hold([~each for each in statements]),
+                ANY_FOR_ALL: lambda statements: Estimate.mean(np.any(statements, axis=0)),
+                Mistake(
+                    "rest_ordered",
+                    "The other routes put in order",
+                    "The claim leaves the order of the other three open. Compare each with "
+                    "riverside only.",
+                ): lambda _: all_hold(ascending(rides().a, 0, 1, 2, 3)),
                 Mistake(
                     "below_average_for_best",
                     "Better than average for best",
@@ -260,8 +273,15 @@ EXERCISES = [
         # On S2 the product of the three probabilities is within Monte Carlo error of the answer.
         **routes.adjusted(
             routes.conjunction(),
-            drop=[m.PRODUCT_OF_MARGINALS],
+            drop=[m.PRODUCT_OF_MARGINALS, m.SMALLEST_MARGINAL],
             add={
+                # The weakest statement and “either beats control” give nearly the same number.
+                Mistake(
+                    "one_of_the_top_pair",
+                    "One statement alone, or “or” for “and”",
+                    "Listening and reading aloud must both beat control, and control must beat "
+                    "exercise, all in the same draw.",
+                ): lambda statements: Estimate.mean(min(statements, key=np.mean)),
                 ANY_FOR_ALL: lambda statements: Estimate.mean(np.any(statements, axis=0)),
                 Mistake(
                     "top_pair_ordered",
@@ -300,7 +320,7 @@ EXERCISES = [
         data=lambda: subject("S3").exact().parameters()["b[1]"],
         reference=lambda b1: b1.probability(1 / 2),
         mistakes={
-            EFFECT_FOR_DIFFERENCE: lambda b1: b1.probability(1),
+            m.EFFECT_FOR_DIFFERENCE: lambda b1: b1.probability(1),
             m.THRESHOLD_IGNORED: lambda b1: b1.probability(0),
         },
         hints=[
@@ -316,9 +336,14 @@ EXERCISES = [
         data=state_gap,
         reference=lambda gap: Estimate.quantile(gap, 0.10),
         mistakes={
-            BOUND_FROM_WRONG_TAIL: lambda gap: Estimate.quantile(gap, 0.90),
-            INTERVAL_END_FOR_BOUND: lambda gap: Estimate.quantile(gap, 0.05),
-            EFFECT_FOR_DIFFERENCE: lambda gap: Estimate.quantile(gap / 2, 0.10),
+            replace(
+                m.BOUND_FROM_WRONG_TAIL,
+                nudge="Most of the draws lie below this value. The claim needs most of "
+                "them above it.",
+            ): lambda gap: Estimate.quantile(gap, 0.90),
+            m.INTERVAL_END_FOR_BOUND: lambda gap: Estimate.quantile(gap, 0.05),
+            m.EFFECT_FOR_DIFFERENCE: lambda gap: Estimate.quantile(gap / 2, 0.10),
+            m.PERCENTILE_FOR_QUANTILE: lambda gap: Estimate.quantile(gap, 0.001),
         },
         hints=[
             "90% of the draws of the difference must lie above $c$.",
@@ -372,7 +397,11 @@ EXERCISES = [
                 "A small saving taken for none",
                 "The 0.02 is about saving more than a minute. Another figure is about any saving.",
             ): "c",
-            TRIES_FOR_MEANS: "d",
+            replace(
+                m.TRIES_FOR_MEANS,
+                nudge="The 0.02 is our uncertainty about the average saving. It does not count "
+                "single rides.",
+            ): "d",
         },
         hints=[
             "Which of the three figures uses the college's own threshold?",

@@ -16,13 +16,6 @@ INDEPENDENCE = "[A][B]"
 EACH_WAY = np.array([-1.96, 1.96])
 G2 = routes.g2(INDEPENDENCE, yates=True)
 
-DUMMY_OR_LOG_ODDS_RATIO = replace(
-    m.DUMMY_CODING,
-    title="Dummy coding: the whole log odds ratio",
-    nudge="This is the log odds ratio, which dummy coding reports as the interaction. Effects that "
-    "sum to zero share it out among the cells.",
-)
-
 
 def _fitted(table: Any) -> models.Table:
     return models.loglinear(table, INDEPENDENCE).fitted
@@ -175,7 +168,7 @@ EXERCISES = [
             routes.interaction_lambda(),
             drop=[m.DUMMY_CODING],
             add={
-                DUMMY_OR_LOG_ODDS_RATIO: lambda t: 4 * _lambdas(t, "AB")[0, 0],
+                m.DUMMY_OR_LOG_ODDS_RATIO: lambda t: 4 * _lambdas(t, "AB")[0, 0],
                 replace(
                     m.LOWER_ORDER_LEFT_IN,
                     nudge="The main effects are out, but the constant is still in.",

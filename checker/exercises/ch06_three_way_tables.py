@@ -11,7 +11,6 @@ from checker.answers.slips import TRANSPOSED
 from checker.exercises import mistakes as m
 from checker.exercises import routes
 from checker.exercises.by_pencil import rounded_g2, rounding_mistakes
-from checker.exercises.ch05_two_way_tables import DUMMY_OR_LOG_ODDS_RATIO
 
 CONDITIONAL, HOMOGENEOUS = "[AC][BC]", "[AB][AC][BC]"
 STRATUM_G2 = routes.g2("[A][B]", yates=True)
@@ -312,7 +311,7 @@ EXERCISES = [
         mistakes={
             m.OBSERVED_FOR_FITTED: lambda t: _lambda_ab(t, "[ABC]"),
             m.MARGINAL_FOR_CONDITIONAL: lambda t: _lambda_ab(t, "[AB][C]"),
-            DUMMY_OR_LOG_ODDS_RATIO: lambda t: 4 * _lambda_ab(t),
+            m.DUMMY_OR_LOG_ODDS_RATIO: lambda t: 4 * _lambda_ab(t),
             m.LOG10: lambda t: _lambda_ab(t) / np.log(10),
             m.LOG2: lambda t: _lambda_ab(t) / np.log(2),
             m.LOWER_ORDER_LEFT_IN: lambda t: np.log(_fitted(t, HOMOGENEOUS)[0, 0]).mean(),

@@ -18,7 +18,6 @@ from checker.answers import (
 from checker.datasets.practice_11 import lunch_counts, ruler_drops
 from checker.exercises import mistakes as m
 from checker.exercises import routes
-from checker.exercises.ch04_main_effects import EFFECT_FOR_DIFFERENCE
 
 SD, TARGET = 1.8, 0.8
 CROSS = np.array([[1, -1], [-1, 1]])
@@ -117,15 +116,15 @@ EXERCISES = [
         reference="b",
         mistakes={
             Mistake(
-                "known_error_kept",
-                "A known error kept",
-                "The measurement is what the log says. The 298 was never observed.",
-            ): "a",
-            Mistake(
                 "trimmed_by_size",
                 "Values dropped for their size",
                 "Real tries are sometimes far out. Dropping them makes you look surer "
                 "than you are.",
+            ): "a",
+            Mistake(
+                "repeated_for_its_result",
+                "A try repeated for its result",
+                "If only surprising tries are repeated, the data drift towards what you expected.",
             ): "c",
             Mistake(
                 "value_invented",
@@ -135,7 +134,7 @@ EXERCISES = [
         },
         hints=[
             "Is there evidence, apart from its size, that the value is wrong?",
-            "Which option leaves the data closest to what really happened?",
+            "Look back at the rule for spoilt tries that was fixed before the experiment.",
         ],
         explanation="Change a value only on evidence from outside the values themselves, keep the "
         "original file, and tell the reader. With no log, report the analysis with and without it.",
@@ -156,6 +155,12 @@ EXERCISES = [
                 "Counts for means",
                 "These say how many measurements each cell has. Average the column cm.",
             ): lambda cells: cells.n,
+            Mistake(
+                "hands_swapped",
+                "The rows in the other order",
+                "The values are right, but the writing hand comes first. pandas may have sorted"
+                " the labels.",
+            ): lambda cells: cells.mean.values[::-1],
         },
         hints=[
             'The measurement is the column `"cm"`, and the factors are `"hand"` and `"attention"`.',
@@ -172,7 +177,13 @@ EXERCISES = [
         reference=lambda post: post.contrast(CROSS).probability(2),
         mistakes={
             m.THRESHOLD_IGNORED: lambda post: post.contrast(CROSS).probability(0),
-            EFFECT_FOR_DIFFERENCE: lambda post: post.contrast(CROSS / 4).probability(2),
+            m.EFFECT_FOR_DIFFERENCE: lambda post: post.contrast(CROSS / 4).probability(2),
+            Mistake(
+                "hands_subtracted_backwards",
+                "The hands the wrong way round",
+                "This asks whether chatting costs the writing hand more. Check what is "
+                "subtracted from what.",
+            ): lambda post: post.contrast(-CROSS).probability(2),
             Mistake(
                 "half_of_contrast",
                 "Only two of the four cells",

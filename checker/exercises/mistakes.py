@@ -34,6 +34,12 @@ DUMMY_CODING = Mistake(
     "This measures from a baseline level. Here effects are measured from the average of the "
     "levels, so that they sum to zero.",
 )
+DUMMY_OR_LOG_ODDS_RATIO = Mistake(
+    DUMMY_CODING.name,
+    "Dummy coding: the whole log odds ratio",
+    "This is the log odds ratio, which dummy coding reports as the interaction. Effects that "
+    "sum to zero share it out among the cells.",
+)
 OBSERVED_FOR_FITTED = Mistake(
     "observed_for_fitted",
     "Observed counts for fitted ones",
@@ -179,4 +185,46 @@ THRESHOLD_IGNORED = Mistake(
     "threshold_ignored",
     "The threshold left out",
     "This compares with no difference at all. The exercise names a threshold to exceed.",
+)
+BOUND_FROM_WRONG_TAIL = Mistake(
+    "bound_from_wrong_tail",
+    "The bound at the other end",
+    "Most of the draws lie below this value. For “at least”, most of them must lie above it.",
+)
+INTERVAL_END_FOR_BOUND = Mistake(
+    "interval_end_for_bound",
+    "The end of a two-sided interval",
+    "An interval splits the remaining probability between two tails. A bound puts it all in one.",
+)
+NOISE_LEFT_OUT = Mistake(
+    "noise_left_out",
+    "The noise left out of the total",
+    "The total variance has four parts, and the variance within a cell is one of them.",
+)
+PARTIAL_ETA2 = Mistake(
+    "partial_eta2",
+    "Partial η²",
+    "This sets the effect against itself and the noise only. The total holds every effect.",
+)
+TRIES_FOR_MEANS = Mistake(
+    "tries_for_means",
+    "Single measurements for means",
+    "This is about single measurements, which scatter round their means. The question is about "
+    "the means themselves.",
+)
+EFFECT_FOR_DIFFERENCE = Mistake(
+    "effect_for_difference",
+    "One effect for the difference",
+    "An effect is measured from the average of the levels. Subtract one level's effect from the "
+    "other's.",
+)
+PERCENTAGE_FOR_SHARE = Mistake(
+    "percentage",
+    "A percentage",
+    "The exercise asks for a proportion, which runs from 0 to 1.",
+)
+PERCENTILE_FOR_QUANTILE = Mistake(
+    "percentile_for_quantile",
+    "A share given to np.percentile",
+    "`np.percentile` counts from 0 to 100. It is `np.quantile` that takes a share from 0 to 1.",
 )

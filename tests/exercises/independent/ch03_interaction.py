@@ -19,7 +19,8 @@ def typing(seed):
 
 def eta2(seed):
     post = typing(seed)
-    return np.mean(post.ab.var(axis=(0, 1)) / (post.cells.var(axis=(0, 1)) + post.sigma**2))
+    total = post.cells.var(axis=(0, 1)) + post.sigma**2
+    return np.percentile(post.ab.var(axis=(0, 1)) / total, 95)
 
 
 def delta(seed):
