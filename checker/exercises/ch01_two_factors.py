@@ -16,10 +16,25 @@ FREE_EFFECTS = (J - 1) + (K - 1) + (J - 1) * (K - 1)
 # Software differs on which level is the baseline, and on whether the other factor is held at one.
 DUMMY_FROM_LAST = replace(m.DUMMY_CODING, name="dummy_coding_last")
 DUMMY_IN_FIRST_ROW = replace(m.DUMMY_CODING, name="dummy_coding_first_row")
+GRAND_MEAN_LEFT_IN = Mistake(
+    "averages_as_main_effects",
+    "Averages for main effects",
+    "These are the levels' averages. A main effect is how far each lies from the grand mean.",
+)
 ROWS_ACROSS = Mistake(
     "row_effects_across",
     "Row effects laid along the columns",
     "NumPy lays a flat array along a row. Stand the row effects up with `a[:, None]`.",
+)
+CONSTRAINTS_IGNORED = Mistake(
+    "constraints_ignored",
+    "The constraints ignored",
+    "This counts every symbol. Effects that are fixed by the others are not free.",
+)
+MEASUREMENTS_COUNTED = Mistake(
+    "measurements_counted",
+    "Measurements counted",
+    "More dough in a cell tells us more about the parameters, but adds none.",
 )
 
 
@@ -91,6 +106,11 @@ EXERCISES = [
             m.DIVISOR_N_MINUS_1: lambda c: (c.sd * np.sqrt(c.n / (c.n - 1)))[WHOLEMEAL_COLD],
             m.VARIANCE_FOR_SD: lambda cells: cells.sd[WHOLEMEAL_COLD] ** 2,
             Mistake(
+                "neighbouring_cell",
+                "Another cell's SD",
+                "This belongs to a different cell. Python counts rows and columns from 0.",
+            ): lambda cells: cells.sd[2, 1],
+            Mistake(
                 "sample_variance_for_sd",
                 "A variance, with divisor n − 1",
                 "Two things to mend: divide by the number of measurements, and take the square "
@@ -138,6 +158,11 @@ EXERCISES = [
                 "The parallel lines chosen",
                 "Parallel lines are what main effects alone produce. Look for a gap that changes.",
             ): ["a", "c"],
+            Mistake(
+                "gap_as_interaction",
+                "A gap taken for an interaction",
+                "A gap that stays the same, however wide, is a main effect.",
+            ): ["b", "c", "d"],
         },
         hints=[
             "In each plot, find B2 minus B1 at A1, at A2 and at A3.",
@@ -153,7 +178,7 @@ EXERCISES = [
         data=lambda: np.array([[31, 36, 44], [28, 30, 35], [40, 39, 41]]),
         reference=lambda means: models.decompose(means)["B"].values,
         mistakes={
-            m.LOWER_ORDER_LEFT_IN: lambda means: means.mean(axis=0),
+            GRAND_MEAN_LEFT_IN: lambda means: means.mean(axis=0),
             m.DUMMY_CODING: lambda means: means.mean(axis=0) - means[:, 0].mean(),
             DUMMY_FROM_LAST: lambda means: means.mean(axis=0) - means[:, -1].mean(),
             DUMMY_IN_FIRST_ROW: lambda means: means[0] - means[0, 0],
@@ -200,6 +225,11 @@ EXERCISES = [
                 "The additive table",
                 "This is what the main effects predict. The interaction is what they miss.",
             ): lambda t: t.mean(1, keepdims=True) + centred(t.mean(0)),
+            Mistake(
+                "product_of_effects",
+                "The main effects multiplied",
+                "(ab) is one name, not a times b. Find what the main effects leave over.",
+            ): lambda t: np.outer(centred(t.mean(1)), centred(t.mean(0))),
             ROWS_ACROSS: lambda t: t - (t.mean() + centred(t.mean(1)) + centred(t.mean(0))),
             # The same slip in another order of subtraction, which raises another error.
             replace(ROWS_ACROSS, name="row_means_across"): lambda t: (
@@ -322,16 +352,10 @@ EXERCISES = [
                 "Only the effects counted",
                 "Two parameters of the model are not effects.",
             ): lambda: FREE_EFFECTS,
-            Mistake(
-                "constraints_ignored",
-                "The constraints ignored",
-                "This counts every symbol. Effects that are fixed by the others are not free.",
-            ): lambda: 1 + J + K + J * K + 1,
-            Mistake(
-                "measurements_counted",
-                "Measurements counted",
-                "More dough in a cell tells us more about the parameters, but adds none.",
-            ): lambda: J * K * REPEATS + 1,
+            CONSTRAINTS_IGNORED: lambda: 1 + J + K + J * K + 1,
+            MEASUREMENTS_COUNTED: lambda: J * K * REPEATS + 1,
+            replace(MEASUREMENTS_COUNTED, name="measurements_only"): lambda: J * K * REPEATS,
+            replace(CONSTRAINTS_IGNORED, name="symbols_only"): lambda: 1 + J + K + J * K,
         },
         hints=[
             "Go down the column *How many* in the table, with $J = 5$ and $K = 3$.",
@@ -350,6 +374,11 @@ EXERCISES = [
                 "Only the interaction counted",
                 "The last main effect of each factor is generated too.",
             ): lambda: J + K - 1,
+            Mistake(
+                "all_effects_counted",
+                "Every effect counted",
+                "Some of these effects are parameters. Count only those that the others fix.",
+            ): lambda: J + K + J * K,
             Mistake(
                 "corner_counted_twice",
                 "The corner counted twice",
@@ -382,13 +411,16 @@ EXERCISES = [
         mistakes={
             m.WEIGHTED_EFFECTS: lambda cells: pooled(cells, 1) - pooled(cells),
             replace(m.WEIGHTED_EFFECTS, name="weighted_levels"): lambda c: centred(pooled(c, 1)),
+            replace(m.WEIGHTED_EFFECTS, name="weighted_levels_only"): lambda c: (
+                pooled(c, 1) - c.mean.mean()
+            ),
             Mistake(
                 "weighted_grand_mean",
                 "A weighted grand mean",
                 "The flour averages are right, but the mean of all the rows favours large cells. "
                 "Your effects should sum to zero.",
             ): lambda cells: cells.mean.mean(axis=1) - pooled(cells),
-            m.LOWER_ORDER_LEFT_IN: lambda cells: cells.mean.mean(axis=1),
+            GRAND_MEAN_LEFT_IN: lambda cells: cells.mean.mean(axis=1),
             m.DUMMY_CODING: lambda cells: cells.mean.mean(axis=1) - cells.mean[0].mean(),
         },
         hints=[

@@ -18,7 +18,7 @@ from checker.answers import (
     RandomFunction,
     SampledProbability,
 )
-from checker.answers.slips import COMPLEMENT, PERCENTAGE
+from checker.answers.slips import COMPLEMENT, PERCENTAGE, TRANSPOSED
 from checker.exercises import mistakes as m
 from checker.exercises.ch01_two_factors import dough_cells
 from checker.models.exact import InverseChi
@@ -27,6 +27,7 @@ Step = Callable[..., Any]
 
 FRIEND, FRIEND_SD = np.array([28.5, 32.0, 30.0]), 2.0
 CANDIDATES, PRIOR = (28, 30, 32), np.array([0.1, 0.3, 0.6])
+S1_SD, S1_MEASUREMENTS, S1_CELLS = 2.4, 80, 8
 WHITE_WARM, GOOD_RISE, NOISY = ("white", "warm"), 40, 4.5
 
 MISSING_SQRT_N = Mistake(
@@ -48,6 +49,16 @@ MEANS_IGNORED = Mistake(
     "means_ignored",
     "SSE for S",
     "SSE measures from the sample means. Add the part that comes from the current means.",
+)
+SD_OF_S1 = Mistake(
+    "sd_of_s1",
+    "S1's SD",
+    "This uses the 2.4 of the worked example. The friend has another σ.",
+)
+SIZE_OF_S1 = Mistake(
+    "size_of_s1",
+    "S1's sample size",
+    "A number has come along from the worked example. Count the measurements of this problem.",
 )
 
 
@@ -128,6 +139,14 @@ def sampler_recording_old_sigma(*arguments: Any) -> np.ndarray:
     return rows
 
 
+def sampler_with_steps_swapped(
+    n: Any, ybar: Any, sse: float, start: float, turns: int, rng: np.random.Generator
+) -> np.ndarray:
+    return sampler_recording_old_sigma(
+        n, ybar, sse, DRAW_SIGMA(n, ybar, sse, ybar, rng), turns, rng
+    )
+
+
 def means_cases() -> list[tuple[Any, ...]]:
     return [(np.array([1, 4, 25]), np.array([10.0, 20.0, 30.0]), 3.0)]
 
@@ -181,11 +200,7 @@ EXERCISES = [
                 "The ratio upside down",
                 "The likelihood of 30 goes on top.",
             ): lambda: 1 / likelihood_ratio(),
-            Mistake(
-                "sd_of_s1",
-                "S1's SD",
-                "This uses the 2.4 of the worked example. The friend has another σ.",
-            ): lambda: likelihood_ratio(2.4),
+            SD_OF_S1: lambda: likelihood_ratio(S1_SD),
             Mistake(
                 "variance_passed",
                 "A variance passed as the SD",
@@ -215,6 +230,17 @@ EXERCISES = [
                 "The data left out",
                 "This is the prior. Multiply each candidate's prior by its likelihood.",
             ): lambda: share_of_last(PRIOR),
+            SD_OF_S1: lambda: share_of_last(likelihoods(S1_SD) * PRIOR),
+            Mistake(
+                "other_candidate",
+                "Another candidate's probability",
+                "This is the posterior probability of 30. The question asks about 32.",
+            ): lambda: share_of_last((likelihoods() * PRIOR)[[0, 2, 1]]),
+            Mistake(
+                "total_without_prior",
+                "The prior left out of the total",
+                "Each likelihood in the total must be multiplied by its prior too.",
+            ): lambda: share_of_last(likelihoods()) * PRIOR[-1],
             Mistake(
                 "not_normalised",
                 "Not divided by the total",
@@ -243,6 +269,8 @@ EXERCISES = [
             MISSING_SQRT_N: lambda: below_30(FRIEND_SD),
             N_FOR_SQRT_N: lambda: below_30(FRIEND_SD / 6),
             m.VARIANCE_FOR_SD: lambda: below_30(FRIEND_SD**2 / 6),
+            SD_OF_S1: lambda: below_30(S1_SD / 6**0.5),
+            SIZE_OF_S1: lambda: below_30(FRIEND_SD / 10**0.5),
         },
         hints=[
             r"The posterior is normal, with mean $\bar y$ and SD $\sigma / \sqrt n$.",
@@ -265,6 +293,11 @@ EXERCISES = [
                 "All the measurements for one cell's",
                 "Only a cell's own measurements tell us about its mean. Use each cell's own n.",
             ): means_step(lambda n, sigma: sigma / np.sqrt(n.sum())),
+            Mistake(
+                "cells_for_cell_size",
+                "The number of cells for their sizes",
+                "`len(n)` counts the cells. Their sizes are the numbers in `n`.",
+            ): means_step(lambda n, sigma: sigma / np.sqrt(len(n))),
             Mistake(
                 "shared_noise",
                 "One random number for all the cells",
@@ -316,8 +349,18 @@ EXERCISES = [
                 "The fraction upside down",
                 "Solve S / σ² = χ² for σ again. A larger S should give a larger σ.",
             ): sigma_step(power=-0.5),
+            SIZE_OF_S1: sigma_step(df=lambda n: S1_MEASUREMENTS - 1),
+            Mistake(
+                "root_of_top_only",
+                "The root of S alone",
+                "The square root must cover the χ² value as well as S.",
+            ): lambda n, ybar, sse, means, rng: (
+                np.sqrt(sse + n @ (means - ybar) ** 2) / rng.chisquare(n.sum() - 1)
+            ),
         },
         hints=[
+            "Find $S$ from its formula, draw one χ² value, and solve for the SD. $N$ counts the "
+            "measurements of all the cells together.",
             "$S$ is `sse + np.sum(n * (means - ybar) ** 2)`, and $N$ is `n.sum()`.",
             r"If $S / \sigma_e^2 = x$, then $\sigma_e = \sqrt{S / x}$.",
         ],
@@ -340,6 +383,22 @@ EXERCISES = [
                 "The row recorded too soon",
                 "Your rows hold the σ from before the turn. Record each row after both steps.",
             ): sampler_recording_old_sigma,
+            Mistake(
+                "steps_swapped",
+                "Step 2 before step 1",
+                "Your chain never uses `start`. Draw the means from it first, and σ afterwards.",
+            ): sampler_with_steps_swapped,
+            Mistake(
+                "sigma_first",
+                "σ in the first column",
+                "In each row the means come first, and σ last.",
+            ): lambda *arguments: np.roll(sampler(*arguments), 1, axis=1),
+            Mistake(
+                "one_turn_only",
+                "Only one turn",
+                "Only the first row comes back. Is `return` inside the loop?",
+            ): lambda *arguments: sampler(*arguments)[:1],
+            TRANSPOSED: lambda *arguments: sampler(*arguments).T,
             **{slip: partial(sampler, draw_means=step) for slip, step in WRONG_MEANS.items()},
             **{slip: partial(sampler, draw_sigma=step) for slip, step in WRONG_SIGMAS.items()},
         },
@@ -369,6 +428,12 @@ EXERCISES = [
                 "Like any standard error, this one shrinks with a square root.",
             ): lambda run: run["sd"] / run["ess"],
             m.VARIANCE_FOR_SD: lambda run: run["sd"] ** 2 / run["ess"],
+            Mistake(
+                "posterior_sd_for_mcse",
+                "The posterior SD for the MCSE",
+                "This is our doubt about the effect itself. The question is how much its EAP "
+                "wobbles from seed to seed.",
+            ): lambda run: run["sd"],
         },
         hints=[
             "The SD of the draws is the posterior SD.",
@@ -429,6 +494,7 @@ EXERCISES = [
                 "The limit not squared",
                 "SSE is in squared millimetres, so divide it by the square of the limit.",
             ): lambda: noisy(sd=NOISY**0.5),
+            SIZE_OF_S1: lambda: noisy(df_added=S1_MEASUREMENTS - S1_CELLS - 1 - dough().df),
         },
         hints=[
             r"First find $\nu$ for 30 measurements in 6 cells.",
