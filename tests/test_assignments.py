@@ -28,6 +28,17 @@ SEEDS = int(os.environ.get("WORKBOOK_SEEDS", "5"))
 IDS = [f"s{number:04}" for number in range(min(40 * SEEDS, 1000))]
 NAMES = ["two_factor", "loglinear", "capstone"]
 each_assignment = pytest.mark.parametrize("name", NAMES)
+# On some students' data these land on the right answer, or on a mistake listed before them.
+SOMETIMES_HIDDEN = {
+    "bic_for_aic",
+    "estimates_plugged_in",
+    "lambda_of_three_way",
+    "other_soil",
+    "other_term",
+    "ratios_averaged",
+    "sd_for_variance",
+    "weighted_grand_mean",
+}
 
 
 @cache
@@ -123,7 +134,7 @@ def test_the_headings_state_the_keys_points(name, language):
 
 @each_assignment
 def test_every_variant_is_well_posed_and_each_mistake_is_named(name):
-    decisions = {}
+    decisions, named = {}, Counter()
     for student_id in IDS:
         data, numbers = key(name).data(student_id), {}
         for question in key(name).questions:
@@ -131,7 +142,11 @@ def test_every_variant_is_well_posed_and_each_mistake_is_named(name):
             right, where = targets.reference, (student_id, question.id)
             for mistake, rule in question.mistakes.items():
                 wrong = targets.of(rule)
-                assert judge(targets, plain(wrong)).mistake == mistake.name, where
+                is_named = judge(targets, plain(wrong)).mistake == mistake.name
+                named[question.id, mistake.name] += is_named
+                if mistake.name in SOMETIMES_HIDDEN:
+                    continue
+                assert is_named, (*where, mistake.name)
                 if isinstance(kind, Sampled):  # even with the worst luck in the draws
                     room = kind.tolerance(right) + kind.tolerance(wrong)
                     assert abs(plain(wrong) - plain(right)) > room, (*where, mistake.name)
@@ -143,6 +158,7 @@ def test_every_variant_is_well_posed_and_each_mistake_is_named(name):
             others = [plain(t.reference) for other, t in numbers.items() if other != asked]
             for guess in (0, 0.5, 1, *others):
                 assert not judge(targets, guess), (student_id, asked, guess)
+    assert min(named.values()) > len(IDS) / 10
     for counts in decisions.values():
         assert len(counts) >= 3
         assert max(counts.values()) < 0.6 * len(IDS)
@@ -307,6 +323,7 @@ def test_a_slip_costs_once(name, first, spoil, later):
     ("name", "answers"),
     [
         ("loglinear", {"pooled_or": 7, "lambda_ab": np.log(7) / 4}),
+        ("two_factor", {"means": np.eye(3, 2), "interactions": [[1, 7]] * 3, "interaction_sd": 3}),
         ("loglinear", {"g2": 5.5, "df": 4, "p_value": stats.chi2.sf(5.5, 4)}),
         ("capstone", {"gains": [20, 3], "ab_11": 4.25}),
         ("capstone", {"soil_ors": [9, 0.5], "lambda_abc": np.log(18) / 8}),
@@ -342,6 +359,19 @@ def test_writing_one_number_everywhere_earns_nothing(name):
         for guess in (0, 0.5, 1):
             answers = {question.id: guess for question in key(name).questions}
             assert not any(mark.verdict for mark in key(name).mark(student_id, answers))
+
+
+def test_an_odds_ratio_from_fitted_counts_copied_to_two_decimals_is_right():
+    for student_id in IDS[:100]:
+        fit = models.loglinear(datasets.cat_shelter(student_id), "[AB][AC][BC]")
+        for a, b, c, d in fit.fitted.values.round(2).reshape(4, 3).T:
+            answers = {"common_or": round(a * d / (b * c), 3)}
+            assert marks("loglinear", student_id, answers)["common_or"].verdict, student_id
+
+
+def test_gains_subtracted_the_wrong_way_round_earn_half():
+    gains = np.asarray(run("capstone", "A0123")["gains"])
+    assert marks("capstone", "A0123", {"gains": -gains})["gains"].points == 1
 
 
 def test_a_named_mistake_earns_its_share():

@@ -15,6 +15,7 @@ from checker.answers import (
     Sampled,
     SampledProbability,
 )
+from checker.answers.slips import WRONG_SIGN
 from checker.exercises import mistakes as m
 from checker.exercises import routes
 
@@ -45,6 +46,31 @@ ONE_G2_FOR_DIFFERENCE = Mistake(
     "one_g2_for_difference",
     "One model's G² for the difference",
     "This tests one model against the saturated model. Testing a single term takes two fits.",
+)
+OTHER_SOIL = Mistake(
+    "other_soil",
+    "The other soil",
+    "This is the result for the other soil. Clay is level 0, and sand is level 1.",
+)
+SOIL_AS_OUTCOME = Mistake(
+    "soil_as_outcome",
+    "The wrong axis held fixed",
+    "These relate soaking to soil. Hold the soil, the middle axis, at one level.",
+)
+HALVED_TOO_SELDOM = Mistake(
+    "halved_too_seldom",
+    "Twice the effect",
+    "Each factor in the term halves the contrast once. Count the cells that the contrast adds up.",
+)
+OTHER_TERM = Mistake(
+    "other_term",
+    "Another term's λ",
+    "This relates soaking to soil. Sprouting is variable C.",
+)
+TWO_TERMS_REMOVED = Mistake(
+    "two_terms_removed",
+    "Two terms taken out",
+    "The smaller model must still let soil and sprouting be related.",
 )
 
 
@@ -128,6 +154,7 @@ KEY = Assignment(
             section=TWO_FACTORS,
             reference=lambda t: t.means[0] - t.means[1],
             mistakes={m.MARGINAL_FOR_CONDITIONAL: lambda t: [t.pooled_gain()] * 2},
+            partial={WRONG_SIGN: 0.5},
         ),
         Question(
             "ab_11",
@@ -138,8 +165,9 @@ KEY = Assignment(
             mistakes={
                 m.DUMMY_CODING: lambda t: 4 * interaction(t),
                 m.LOWER_ORDER_LEFT_IN: lambda t: t.means[0, 0] - t.means.mean(),
+                HALVED_TOO_SELDOM: lambda t: 2 * interaction(t),
             },
-            partial={m.DUMMY_CODING: 0.5},
+            partial={m.DUMMY_CODING: 0.5, HALVED_TOO_SELDOM: 0.5},
             follows={"gains": lambda t, gains: (gains[CLAY] - gains[SAND]) / 4},
         ),
         Question(
@@ -151,6 +179,7 @@ KEY = Assignment(
             mistakes={
                 TWO_SIDED_LIMIT: lambda t: quantile(t.gain(CLAY), 0.025),
                 UPPER_LIMIT: lambda t: quantile(t.gain(CLAY), 0.95),
+                OTHER_SOIL: lambda t: quantile(t.gain(SAND), 0.05),
             },
             partial={TWO_SIDED_LIMIT: 0.5},
         ),
@@ -160,7 +189,10 @@ KEY = Assignment(
             points=2,
             section=MAIN_EFFECTS,
             reference=p_taller,
-            mistakes={m.THRESHOLD_IGNORED: lambda t: t.gain(SAND).probability(0)},
+            mistakes={
+                m.THRESHOLD_IGNORED: lambda t: t.gain(SAND).probability(0),
+                OTHER_SOIL: lambda t: t.gain(CLAY).probability(4),
+            },
         ),
         Question(
             "soil_ors",
@@ -171,6 +203,9 @@ KEY = Assignment(
             mistakes={
                 **{name: in_each_soil(rule) for name, rule in ODDS_RATIO["mistakes"].items()},
                 m.MARGINAL_FOR_CONDITIONAL: lambda t: [ODDS_RATIO["reference"](sum(t.soils))] * 2,
+                SOIL_AS_OUTCOME: lambda t: [
+                    ODDS_RATIO["reference"](t.table[:, :, k]) for k in (0, 1)
+                ],
             },
             partial={m.INVERTED_ODDS_RATIO: 0.5, m.LOG_ODDS_RATIO: 0.5},
         ),
@@ -185,8 +220,9 @@ KEY = Assignment(
                 m.LOG2: lambda t: lambda_abc(t) / np.log(2),
                 m.DUMMY_CODING: lambda t: 8 * lambda_abc(t),
                 m.NO_LOG: lambda t: models.decompose(t.table)["ABC"][0, 0, 0],
+                HALVED_TOO_SELDOM: lambda t: 2 * lambda_abc(t),
             },
-            partial={m.LOG10: 0.5, m.LOG2: 0.5, m.DUMMY_CODING: 0.5},
+            partial={m.LOG10: 0.5, m.LOG2: 0.5, m.DUMMY_CODING: 0.5, HALVED_TOO_SELDOM: 0.5},
             follows={"soil_ors": lambda t, ratios: np.log(ratios[CLAY] / ratios[SAND]) / 8},
         ),
         Question(
@@ -200,6 +236,7 @@ KEY = Assignment(
                 m.MARGINAL_FOR_CONDITIONAL: lambda t: lambda_ac(sum(t.soils)[:, None]),
                 m.DUMMY_CODING: lambda t: 4 * fitted_lambda(t),
                 m.LOG10: lambda t: fitted_lambda(t) / np.log(10),
+                OTHER_TERM: lambda t: t.homogeneous.lambdas["AB"][0, 0],
             },
             partial={m.OBSERVED_FOR_FITTED: 0.5, m.DUMMY_CODING: 0.5, m.LOG10: 0.5},
         ),
@@ -214,6 +251,9 @@ KEY = Assignment(
                 ONE_G2_FOR_DIFFERENCE: lambda t: t.without.g2,
                 m.PEARSON_FOR_G2: lambda t: t.without.pearson - t.homogeneous.pearson,
                 m.G2_WITHOUT_2: lambda t: rise(t) / 2,
+                TWO_TERMS_REMOVED: lambda t: (
+                    models.loglinear(t.table, "[AB][C]").g2 - t.homogeneous.g2
+                ),
             },
             partial={m.PEARSON_FOR_G2: 0.5, m.G2_WITHOUT_2: 0.5},
         ),
@@ -226,6 +266,7 @@ KEY = Assignment(
             mistakes={
                 m.THRESHOLD_IGNORED: lambda t: ratio_above(t.soils[SAND] + 1, 1),
                 m.MARGINAL_FOR_CONDITIONAL: lambda t: ratio_above(sum(t.soils) + 2, 1.5),
+                OTHER_SOIL: lambda t: ratio_above(t.soils[CLAY] + 1, 1.5),
             },
         ),
         Question(

@@ -1,6 +1,7 @@
 """The key of `loglinear`. The data are a table: A = photo, B = adoption, C = age."""
 
-from functools import lru_cache
+from dataclasses import replace
+from functools import lru_cache, partial
 
 import numpy as np
 from scipy.special import chdtrc
@@ -38,6 +39,32 @@ P_FROM_PARAMETERS = Mistake(
     "p_from_parameters",
     "A χ² distribution with the wrong df",
     "This takes the number of parameters for the degrees of freedom of the χ² distribution.",
+)
+LAMBDA_OF_THREE_WAY = Mistake(
+    "lambda_of_three_way",
+    "The three-way table's λ",
+    "This is the association within the age groups. Sum over age first, and fit the 2 × 2 table.",
+)
+ONE_STRATUM_DF = Mistake(
+    "one_stratum_df",
+    "One stratum's degrees of freedom",
+    "The model claims independence in every age group, and each claim counts.",
+)
+RATIOS_AVERAGED = Mistake(
+    "ratios_averaged",
+    "The observed odds ratios averaged",
+    "The model gives more say to the groups that hold more information. Work from "
+    "its fitted counts.",
+)
+EXP_OF_LAMBDA = Mistake(
+    "exp_of_lambda",
+    "exp(λ) for the odds ratio",
+    "The log odds ratio gathers a λ from each of four cells.",
+)
+BIC_FOR_AIC = Mistake(
+    "bic_for_aic",
+    "The best by BIC",
+    "BIC charges more for each parameter, and prefers this model. The question asks for AIC.",
 )
 SMALLEST_G2 = Mistake(
     "smallest_g2",
@@ -88,6 +115,15 @@ def common_odds_ratio(table):
     return ODDS_RATIO["reference"](fitted(table, HOMOGENEOUS)[:, :, 0])
 
 
+def from_rounded_counts(table, age):
+    """As one gets it by copying an age group's fitted counts from the screen."""
+    return ODDS_RATIO["reference"](fitted(table, HOMOGENEOUS).values[:, :, age].round(2))
+
+
+def best_by_bic(table):
+    return min(hierarchical_models("ABC"), key=lambda model: models.loglinear(table, model).bic)
+
+
 def by_aic(table):
     return ranked(tuple(table.flat))
 
@@ -132,7 +168,10 @@ KEY = Assignment(
             Number(3),
             points=2,
             section=TWO_WAY,
-            **routes.via(pooled, routes.interaction_lambda()),
+            **routes.adjusted(
+                routes.via(pooled, routes.interaction_lambda()),
+                add={LAMBDA_OF_THREE_WAY: lambda t: models.decompose(np.log(t))["AB"][0, 0]},
+            ),
             partial={m.LOG10: 0.5, m.LOG2: 0.5, m.DUMMY_CODING: 0.5},
             follows={"pooled_or": lambda t, ratio: np.log(ratio) / 4},
         ),
@@ -174,7 +213,16 @@ KEY = Assignment(
             "df",
             Integer(),
             section=THREE_WAY,
-            **routes.via(np.shape, routes.degrees_of_freedom(CONDITIONAL)),
+            **routes.adjusted(
+                routes.via(np.shape, routes.degrees_of_freedom(CONDITIONAL)),
+                add={
+                    m.OTHER_MODEL: lambda t: models.Model(HOMOGENEOUS).df(t.shape),
+                    replace(m.OTHER_MODEL, name="df_of_independence"): lambda t: models.Model(
+                        "[A][B][C]"
+                    ).df(t.shape),
+                    ONE_STRATUM_DF: lambda t: models.Model("[A][B]").df(t.shape[:2]),
+                },
+            ),
         ),
         Question(
             "p_value",
@@ -192,11 +240,14 @@ KEY = Assignment(
             points=2,
             section=IPF,
             reference=common_odds_ratio,
+            also=[partial(from_rounded_counts, age=age) for age in range(3)],
             mistakes={
                 m.MARGINAL_FOR_CONDITIONAL: lambda t: ODDS_RATIO["reference"](pooled(t)),
                 m.OBSERVED_FOR_FITTED: lambda t: ODDS_RATIO["reference"](t[:, :, 0]),
                 m.INVERTED_ODDS_RATIO: lambda t: 1 / common_odds_ratio(t),
                 m.LOG_ODDS_RATIO: lambda t: np.log(common_odds_ratio(t)),
+                RATIOS_AVERAGED: lambda t: np.mean(in_each_stratum(ODDS_RATIO["reference"])(t)),
+                EXP_OF_LAMBDA: lambda t: common_odds_ratio(t) ** 0.25,
             },
             partial={m.INVERTED_ODDS_RATIO: 0.5, m.LOG_ODDS_RATIO: 0.5},
         ),
@@ -206,7 +257,11 @@ KEY = Assignment(
             points=2,
             section=COMPARING,
             reference=lambda t: by_aic(t)[0],
-            mistakes={SMALLEST_G2: "[ABC]", LARGEST_AIC: lambda t: by_aic(t)[-1]},
+            mistakes={
+                SMALLEST_G2: "[ABC]",
+                LARGEST_AIC: lambda t: by_aic(t)[-1],
+                BIC_FOR_AIC: best_by_bic,
+            },
         ),
         Question(
             "meaning",

@@ -1,9 +1,10 @@
 """The key of `two_factor`: A = fold, B = paper, and the distance flown in metres."""
 
+from dataclasses import replace
 from functools import cache, cached_property
 
 import numpy as np
-from scipy.special import stdtr
+from scipy.special import ndtr, stdtr
 
 from checker import datasets, models
 from checker.answers import (
@@ -17,6 +18,7 @@ from checker.answers import (
     Sampled,
     SampledProbability,
 )
+from checker.answers.slips import PERCENTAGE
 from checker.exercises import mistakes as m
 from checker.exercises import routes
 from checker.models.effects import effect
@@ -34,6 +36,12 @@ TOTALS_FOR_MEANS = Mistake(
     "totals_for_means",
     "Totals for means",
     "These are the cells' sums. Each cell has its own number of measurements to divide by.",
+)
+WEIGHTED_GRAND_MEAN = Mistake(
+    "weighted_grand_mean",
+    "A weighted grand mean",
+    "The row averages are right, but the mean of all the flights favours large "
+    "cells. Your effects should sum to zero.",
 )
 SPREAD_OF_ALL_ROWS = Mistake(
     "spread_of_all_rows",
@@ -61,6 +69,19 @@ MEANS_FOR_MEASUREMENTS = Mistake(
     "Cell means for single measurements",
     "This is the probability that the means differ by that much. Single measurements also "
     "scatter round their means.",
+)
+ESTIMATES_PLUGGED_IN = Mistake(
+    "estimates_plugged_in",
+    "Averaged too soon",
+    "This puts EAPs into the formula. Compute it for every draw, and average last.",
+)
+MAIN_EFFECTS_LEFT_OUT = Mistake(
+    "main_effects_left_out",
+    "The main effects left out",
+    "The share is of the whole variance of a measurement, and both main effects are part of that.",
+)
+SHARE_AS_PERCENTAGE = replace(
+    PERCENTAGE, nudge="The question asks for a proportion, which runs from 0 to 1."
 )
 
 
@@ -108,6 +129,20 @@ def mean_variance(f):
     return sigma_estimate(f, sigma.mean**2 + sigma.sd**2, 2 * sigma.mean)
 
 
+def spreads(f):
+    return np.array([f.post.sigma_ab, f.post.sigma_e, f.post.sigma_a, f.post.sigma_b])
+
+
+def share_of_first(parts):
+    return parts[0] / parts.sum(axis=0)
+
+
+def share_from_eaps(f):
+    # The EAPs' errors reach the share about as the draws' own do.
+    value = share_of_first(spreads(f).mean(axis=1) ** 2)
+    return replace(Estimate.mean(f.post.eta2["ab"]), value=value)
+
+
 def verdict(f):
     def present(term):
         effects = (x for name, x in f.parameters.items() if name.startswith(term + "["))
@@ -132,6 +167,11 @@ def wins_by(f, metres, throws=2):
     return stdtr(f.exact.df, (f.means[FAVOURITE] - f.means[RIVAL] - metres) / np.sqrt(variance))
 
 
+def wins_at_eaps(f):
+    gap = f.means[FAVOURITE] - f.means[RIVAL]
+    return ndtr((gap - 4) / (np.sqrt(2) * f.exact.sigma_e.mean))
+
+
 KEY = Assignment(
     Flights,
     [
@@ -151,10 +191,11 @@ KEY = Assignment(
             reference=lambda f: split(f, "A"),
             mistakes={
                 m.WEIGHTED_EFFECTS: lambda f: (f.weighted_mean(1) - f.weighted_mean()).ravel(),
+                WEIGHTED_GRAND_MEAN: lambda f: f.means.mean(axis=1) - f.weighted_mean().item(),
                 m.LOWER_ORDER_LEFT_IN: lambda f: f.means.mean(axis=1),
                 m.DUMMY_CODING: lambda f: split(f, "A") - split(f, "A")[0],
             },
-            partial={m.WEIGHTED_EFFECTS: 0.5},
+            partial={m.WEIGHTED_EFFECTS: 0.5, WEIGHTED_GRAND_MEAN: 0.5},
             follows={"means": lambda f, means: effect(means, (0,))},
         ),
         Question(
@@ -187,7 +228,11 @@ KEY = Assignment(
                 m.DIVISOR_N_MINUS_1: lambda f: split(f, "AB").std(ddof=1),
             },
             partial={m.VARIANCE_FOR_SD: 0.5, m.DIVISOR_N_MINUS_1: 0.5},
-            follows={"interactions": lambda f, ab: np.sqrt(np.mean(ab**2))},
+            follows={
+                "interactions": lambda f, ab: np.sqrt(np.mean(ab**2)),
+                # The two formulas part when the student's effects do not sum to zero.
+                "means interactions": lambda f, means, ab: ab.std(),
+            },
         ),
         Question(
             "sigma_eap",
@@ -217,6 +262,10 @@ KEY = Assignment(
             reference=lambda f: Estimate.mean(f.post.eta2["ab"]),
             mistakes={
                 ERROR_LEFT_OUT: lambda f: Estimate.mean(f.post.eta2["ab"] / f.post.eta2["t"]),
+                SHARE_AS_PERCENTAGE: lambda f: Estimate.mean(100 * f.post.eta2["ab"]),
+                ESTIMATES_PLUGGED_IN: share_from_eaps,
+                MAIN_EFFECTS_LEFT_OUT: lambda f: Estimate.mean(share_of_first(spreads(f)[:2] ** 2)),
+                m.SD_FOR_VARIANCE: lambda f: Estimate.mean(share_of_first(spreads(f))),
             },
             partial={ERROR_LEFT_OUT: 0.5},
         ),
@@ -246,6 +295,7 @@ KEY = Assignment(
                 m.THRESHOLD_IGNORED: lambda f: wins_by(f, 0),
                 m.MISSING_SQRT2: lambda f: wins_by(f, 4, throws=1),
                 MEANS_FOR_MEASUREMENTS: lambda f: wins_by(f, 4, throws=0),
+                ESTIMATES_PLUGGED_IN: wins_at_eaps,
             },
             partial={m.MISSING_SQRT2: 0.5},
         ),
