@@ -27,3 +27,13 @@ TRANSPOSED = Mistake(
     "A transposed table",
     "The values are right, but the axes are in another order. Check which variable gives the rows.",
 )
+SOME_MISSING = Mistake(
+    "some_missing",
+    "Something is missing",
+    "Everything that you have listed belongs in the answer, but there is more.",
+)
+SOME_EXTRA = Mistake(
+    "some_extra",
+    "More than is needed",
+    "Nothing is missing, but not everything that you have listed belongs in the answer.",
+)

@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from checker.answers.kind import Kind, Malformed, describe
+from checker.answers.slips import SOME_EXTRA, SOME_MISSING
 from checker.answers.value import Answer
+from checker.answers.verdict import Mistake
 from checker.i18n import tr
 from checker.models import Model
 from checker.models.notation import parse_term
@@ -61,12 +63,19 @@ class Subset(Kind):
 
     def members(self, value: Any) -> frozenset[Any]:
         if isinstance(value, str):
-            text = re.sub(r"[][(){}'\"]", " ", _normal(value))
+            text = re.sub(r"[][(){}'\"]|\band\b", " ", _normal(value))
             return frozenset(parse_term(re.sub(r"[-–—−]", ":", text), tuple(self.options)))
         return frozenset().union(*(Subset.members(self, item) for item in value))
 
     def matches(self, given: Any, target: Any) -> bool:
         return given == self.members(Answer.of(target).value)
+
+    def slips(self, given: Any, reference: Any) -> Iterator[Mistake]:
+        wanted = self.members(Answer.of(reference).value)
+        if given and given < wanted:
+            yield SOME_MISSING
+        if given > wanted:
+            yield SOME_EXTRA
 
 
 @dataclass(frozen=True)

@@ -92,3 +92,24 @@ def test_choices():
 def test_an_assignment_reveals_only_the_form(form, good, bad):
     statuses = [judge_form(form, answer).status for answer in (good, bad, ...)]
     assert statuses == ["recorded", "invalid", "unanswered"]
+
+
+def test_a_set_may_be_written_with_and():
+    assert SET.judge("B and D")
+    assert EDGES.judge("AB and BC")
+
+
+@pytest.mark.parametrize(
+    ("exercise", "answer", "mistake"),
+    [
+        (SET, "B", "some_missing"),
+        (SET, "BCD", "some_extra"),
+        (SET, "BC", None),
+        (SET, [], None),
+        (EDGES, ["BA"], "some_missing"),
+        (EDGES, ["AB", "BC", "CD"], "some_extra"),
+    ],
+)
+def test_a_set_that_is_too_small_or_too_large_is_told_so(exercise, answer, mistake):
+    verdict = exercise.judge(answer)
+    assert (verdict.status, verdict.mistake) == ("incorrect", mistake)
