@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from checker.i18n import tr
+from checker.i18n import tr, translatable
 from checker.models.counts import whole_counts
 from checker.models.fourfold import FourfoldReport, fourfold, tail_area
 
-ALTERNATIVES = ("two-sided", "greater", "less")
+ALTERNATIVES = (translatable("two-sided"), translatable("greater"), translatable("less"))
 
 
 def fisher_exact(
@@ -88,7 +88,7 @@ class FisherTest(FourfoldReport):
         )
 
     def _heading(self) -> str:
-        return tr("Fisher's exact test ({alternative})", alternative=self.alternative)
+        return tr("Fisher's exact test ({alternative})", alternative=tr(self.alternative))
 
     def summary(self) -> pd.DataFrame:
         names = [tr("conditional MLE of the odds ratio"), "2.5%", "97.5%", "p"]

@@ -5,6 +5,7 @@ from scipy import stats
 from statsmodels.stats.contingency_tables import StratifiedTable
 
 from checker import models
+from checker.i18n import using_language
 
 KANJI = models.Table(
     [[[15, 108], [25, 32]], [[45, 52], [115, 8]]],
@@ -76,3 +77,8 @@ def test_mantel_haenszel_agrees_with_statsmodels_and_skips_empty_strata():
     assert ours.estimate == approx(theirs.oddsratio_pooled)
     assert ours.interval() == approx(theirs.oddsratio_pooled_confint())
     assert ours.p_value == approx(theirs.test_null_odds().pvalue)
+
+
+def test_fishers_alternative_is_shown_in_japanese():
+    with using_language("ja"):
+        assert "（両側）" in repr(models.fisher_exact([[4, 1], [1, 4]]))
