@@ -1,6 +1,7 @@
 """Chapter 7: Iterative proportional fitting."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -37,6 +38,25 @@ CELLS_MATCHED = Mistake(
     "Cells matched in place of margins",
     "This is the observed table itself. A step compares sums of cells, never single cells.",
 )
+STOPPED_EARLY = Mistake(
+    "stopped_early",
+    "Not every margin is matched yet",
+    "The margin matched last is right, but another is not. Take a step for each margin in every "
+    "cycle, and run many more cycles.",
+)
+
+
+class Converged(Cells):
+    """A table that IPF has finished. One that it has not is known by its margins."""
+
+    def slips(self, given: np.ndarray, reference: Any) -> Iterator[Mistake]:
+        yield from super().slips(given, reference)
+        if given.shape == np.shape(reference):
+            error = given - np.asarray(reference)
+            gaps = [np.abs(error.sum(axis)).max() for axis in range(error.ndim)]
+            # Cells rounded to one decimal can move a margin of four by 0.2.
+            if min(gaps) <= 0.2 and max(gaps) > 2 * min(gaps) + 0.05:
+                yield STOPPED_EARLY
 
 
 def ship() -> models.Table:
@@ -178,6 +198,16 @@ EXERCISES = [
                 "The factors, not the table",
                 "These are the right factors. Multiply `fitted` by them.",
             ): factor,
+            Mistake(
+                "axis_ignored",
+                "Always the same axis",
+                "This is right for `axis=2` alone. Pass the argument `axis` on to both sums.",
+            ): lambda f, n, axis: steps(f, n, [2]),
+            Mistake(
+                "observed_rescaled",
+                "The observed table rescaled",
+                "The factors are right, but they should multiply `fitted`.",
+            ): lambda f, n, axis: n * factor(f, n, axis),
         },
         hints=[
             "You need two margins, one of `observed` and one of `fitted`, summed in the same way.",
@@ -211,6 +241,16 @@ EXERCISES = [
                 "The function returns after matching AB. Is `return` inside the loop?",
             ): lambda f, n: steps(f, n, CYCLE[:1]),
             Mistake(
+                "last_step_missing",
+                "One step short",
+                "AB and AC are matched, but not BC. A `range` stops before its end.",
+            ): lambda f, n: steps(f, n, CYCLE[:2]),
+            Mistake(
+                "cycles_repeated",
+                "More than one cycle",
+                "This runs on until it converges. Here, take each of the three steps just once.",
+            ): lambda f, n: steps(f, n, CYCLE * 50),
+            Mistake(
                 "steps_reversed",
                 "The margins in reverse order",
                 "This matches BC first. It would converge to the same fit, but the exercise asks "
@@ -239,16 +279,12 @@ EXERCISES = [
     ),
     Exercise(
         "ipf.titanic_fitted",
-        Cells(1),
+        Converged(1),
         data=ship,
         reference=fitted_counts,
         mistakes={
             m.ONE_IPF_CYCLE: lambda t: after_cycles(t, 1),
-            Mistake(
-                "stopped_early",
-                "Stopped too soon",
-                "This is the table after two cycles, and it is still moving. Run many more.",
-            ): lambda t: after_cycles(t, 2),
+            STOPPED_EARLY: lambda t: after_cycles(t, 2),
             Mistake(
                 "started_from_observed",
                 "The observed table has come back",
@@ -295,7 +331,7 @@ EXERCISES = [
     ),
     Exercise(
         "ipf.raking",
-        Cells(1),
+        Converged(1),
         data=lambda: datasets.breakfast().values,
         reference=rake,
         mistakes={
@@ -393,6 +429,16 @@ EXERCISES = [
                 m.OBSERVED_FOR_FITTED: first_class_ratio,
                 m.ONE_IPF_CYCLE: lambda t: first_class_ratio(after_cycles(t, 1)),
                 m.ROUNDED_TOO_EARLY: lambda t: first_class_ratio(fitted_counts(t).round()),
+                replace(
+                    m.ROUNDED_TOO_EARLY,
+                    nudge="One decimal in the fitted counts is too few for this ratio. Use them "
+                    "unrounded.",
+                ): lambda t: first_class_ratio(fitted_counts(t).round(1)),
+                Mistake(
+                    "lambda_not_quadrupled",
+                    "λ taken for the log odds ratio",
+                    "With effects that sum to zero, λ is only a quarter of the log odds ratio.",
+                ): lambda t: np.exp(lambda_bc(fitted_counts(t))),
                 m.MARGINAL_FOR_CONDITIONAL: lambda t: models.odds_ratio(t, "B", "C").estimate,
             },
         ),

@@ -62,7 +62,9 @@ def lacking(*edges: str) -> Model:
 
 
 def needed_edges(table: models.Table) -> list[str]:
-    return [pair for pair in PAIRS if models.loglinear(table, str(lacking(pair))).p_value < 0.05]
+    # Not `lacking`, whose search for cliques imports networkx and would slow the first check.
+    without = {pair: ["ABCD".replace(letter, "") for letter in pair] for pair in PAIRS}
+    return [pair for pair in PAIRS if models.loglinear(table, without[pair]).p_value < 0.05]
 
 
 def star_count(table: models.Table) -> float:

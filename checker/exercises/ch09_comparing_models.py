@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from checker import datasets, models
 from checker.answers import (
@@ -20,8 +21,10 @@ from checker.answers import (
 from checker.exercises import mistakes as m
 from checker.exercises import routes
 from checker.exercises.ch07_ipf import HOMOGENEOUS, fitted_counts, ship
+from checker.exercises.ch08_graphical_models import needed_edges
 from checker.models import Model
 from checker.models.goodness import chi2_tail, n_log_ratio
+from checker.models.hierarchy import hierarchical_models
 
 CONDITIONAL = "[AC][BC]"
 PAIRS = {
@@ -44,6 +47,13 @@ PEARSON_P = Mistake(
     "Pearson's χ² test",
     "This compares X² with the χ² curve. That too is an approximation for large counts.",
 )
+
+
+class SmallDifference(Number):
+    """Asked for to two decimals, though it takes a third to tell the mistakes apart."""
+
+    def matches(self, given: float, target: Any) -> bool:
+        return super().matches(given, target) or given == round(float(target), 2)
 
 
 def unseen_fits() -> list[tuple[np.ndarray, np.ndarray]]:
@@ -73,6 +83,16 @@ def simplest_that_fits(table: models.Table) -> str:
     return ranked[ranked["p"] > 0.05]["df"].idxmax()
 
 
+def contenders(table: models.Table) -> pd.DataFrame:
+    """The best and worst of the survey's 114 models, at a fraction of the cost of them all.
+
+    Leaving out a needed edge adds more to G² than a penalty can give back.
+    """
+    needed = str(Model(needed_edges(table)))
+    best = [model for model in hierarchical_models(table.variables) if model.contains(needed)]
+    return models.fit_table(table, [*best, "[A][B][C][D]"])
+
+
 def gap(score: Callable[[models.LogLinearFit], float]) -> Callable[[models.Table], float]:
     return lambda t: score(models.loglinear(t, "[AB][C]")) - score(models.loglinear(t, CONDITIONAL))
 
@@ -85,7 +105,7 @@ def in_cell(rule: Callable[[float, float], float]) -> Callable[[models.Table], f
     return lambda t: rule(t[CELL], fitted_counts(t)[CELL])
 
 
-def bootstrap_limit(table: np.ndarray) -> float:
+def bootstrap_limit(table: np.ndarray, ties: bool = True, refit: bool = True) -> float:
     """What the bootstrap of a 2 × 2 table estimates: a sum over every table of its size."""
     from scipy.special import gammaln
 
@@ -94,7 +114,8 @@ def bootstrap_limit(table: np.ndarray) -> float:
     three = three[three.sum(1) <= total]
     n = np.column_stack([three, total - three.sum(1)]).reshape(-1, 2, 2)
     refitted = n.sum(1, keepdims=True) * n.sum(2, keepdims=True) / total
-    extreme = 2 * n_log_ratio(n, refitted).sum((1, 2)) >= fit.g2 - 1e-9
+    g2 = 2 * n_log_ratio(n, refitted if refit else fit.fitted.values).sum((1, 2))
+    extreme = g2 >= fit.g2 + (-1e-9 if ties else 1e-9)
     logs = (n * np.log(fit.fitted.values / total) - gammaln(n + 1)).sum((1, 2))
     return np.exp(gammaln(total + 1) + logs)[extreme].sum()
 
@@ -178,6 +199,11 @@ EXERCISES = [
                 "degrees of freedom.",
             ): lambda df: chi2_tail(STUDY_G2, df // STUDY_SHAPE[2]),
             Mistake(
+                "arguments_swapped",
+                "G² and df swapped",
+                "`chdtrc` takes the degrees of freedom first, unlike `scipy.stats.chi2.sf`.",
+            ): lambda df: chi2_tail(df, STUDY_G2),
+            Mistake(
                 "tail_doubled",
                 "The tail doubled",
                 "Misfit in either direction makes G² larger, so one tail already holds both.",
@@ -235,14 +261,11 @@ EXERCISES = [
     ),
     Exercise(
         "kanji.g2_difference",
-        Number(3),
+        SmallDifference(3),
         data=datasets.foot_kanji,
         reference=lambda t: on_both_fits(t, models.g2),
-        # Two decimals, rounded last or, as the source does, before subtracting.
-        also=[
-            lambda t: round(on_both_fits(t, models.g2), 2),
-            lambda t: on_both_fits(t, lambda n, fitted: round(models.g2(n, fitted), 2)),
-        ],
+        # The source rounds before it subtracts.
+        also=[lambda t: on_both_fits(t, lambda n, fitted: round(models.g2(n, fitted), 2))],
         mistakes={
             m.PEARSON_FOR_G2: lambda t: on_both_fits(t, models.pearson),
             m.G2_WITHOUT_2: lambda t: on_both_fits(t, models.g2) / 2,
@@ -292,7 +315,7 @@ EXERCISES = [
             Mistake(
                 "simplest_but_rejected",
                 "The simplest, but it does not fit",
-                "Complete independence has a G² of over 200 on 4 df. A small p-value counts "
+                "Mutual independence has a G² of over 200 on 4 df. A small p-value counts "
                 "against a model.",
             ): "[A][B][C]",
             Mistake(
@@ -383,7 +406,7 @@ EXERCISES = [
     Exercise(
         "compare.lowest_bic",
         Brackets(("evening_job", "short_sleep", "big_lunch", "dozed_off")),
-        data=lambda: models.rank_models(datasets.lecture_survey()),
+        data=lambda: contenders(datasets.lecture_survey()),
         reference=lambda ranked: ranked["BIC"].idxmin(),
         mistakes={
             Mistake(
@@ -461,6 +484,17 @@ EXERCISES = [
         reference=bootstrap_limit,
         mistakes={
             CHI_SQUARE_P: g2_p,
+            Mistake(
+                "ties_left_out",
+                "Ties left out",
+                "Many small tables have exactly the observed G², and they count too. Rounding "
+                "error can break a tie, so test `simulated >= observed - 1e-9`.",
+            ): lambda t: bootstrap_limit(t, ties=False),
+            Mistake(
+                "not_refitted",
+                "The model is not refitted",
+                "Each simulated table needs fitted counts of its own, from its own margins.",
+            ): lambda t: bootstrap_limit(t, refit=False),
             Mistake(
                 "fisher_for_bootstrap",
                 "Fisher's test in place of the bootstrap",

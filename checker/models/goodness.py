@@ -36,7 +36,7 @@ def deviances(n: np.ndarray, m: np.ndarray) -> np.ndarray:
     return np.maximum(2 * (n_log_ratio(n, m) + (m - n)), 0)
 
 
-def chi2_tail(statistic: float, df: int) -> float:
+def chi2_tail(statistic: float, df: float) -> float:
     """P(χ² ≥ statistic). With no degrees of freedom there is nothing to reject, and it is 1."""
     from scipy.special import chdtrc
 
