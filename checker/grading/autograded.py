@@ -20,6 +20,7 @@ from checker.i18n import tr
 # What opens a tag, or a link in Markdown or MathJax. A space after it makes it plain text.
 MARKUP = re.compile(r"<(?=[A-Za-z/!?])|\](?=[:(])|\\(?=href|mmlToken)")
 BANNER = "grader-notes"
+TYPED = "workbook_typed"  # a text cell's metadata: what it held before it was made inert
 PICTURES = ("image/png", "image/jpeg")
 
 
@@ -35,12 +36,17 @@ def autograded_notebook(judged: Result, notebook: NotebookNode) -> bytes:
             shown["outputs"] = list(map(_inert, cell.outputs))
         elif is_answer(cell) or not grade_id(cell):
             shown["source"] = _inert_text(cell)
+            shown["metadata"] = {**cell.metadata, TYPED: cell.source}
         cells.append(shown)
     return json.dumps({**notebook, "cells": cells}, ensure_ascii=False).encode(errors="replace")
 
 
-def without_banner(notebook: NotebookNode) -> NotebookNode:
+def as_typed(notebook: NotebookNode) -> NotebookNode:
+    """For our own feedback page, which escapes everything and so can show `a<b` as it was."""
     notebook.cells = [cell for cell in notebook.cells if cell.id != BANNER]
+    for cell in notebook.cells:
+        if cell.cell_type != "code":
+            cell.source = cell.metadata.get(TYPED, cell.source)
     return notebook
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from nbformat import NotebookNode, from_dict
 from nbgrader.utils import parse_utc
 
-from checker.grading.autograded import autograded_notebook, without_banner
+from checker.grading.autograded import as_typed, autograded_notebook
 from checker.grading.course import Course
 from checker.grading.gradebook import Ledger
 from checker.grading.intake import Submission
@@ -81,7 +81,7 @@ class Clerk:
         source = self._notebook_path(result.student_id)
         if not source.is_file():
             return
-        notebook = without_banner(from_dict(json.loads(source.read_bytes())))
+        notebook = as_typed(from_dict(json.loads(source.read_bytes())))
         path = self.course.feedback(result.student_id, self.scheme.name)
         page = feedback_page(result, notebook).encode()
         if not path.is_file() or path.read_bytes() != page:

@@ -202,7 +202,9 @@ def _members(
         elif system == "canvas" and row[headings.index("id")].isdigit():
             user = row[headings.index("id")]
         is_student = user if system else (student_id or name) and not _is_remark(student_id, name)
-        if is_student:
+        # Canvas adds this row once an instructor has tried the student's view.
+        is_test_student = system == "canvas" and name == "Student, Test" and not student_id
+        if is_student and not is_test_student:
             yield Member(
                 student_id, name, tuple(filter(None, (row[c] for c in logins))), user, number
             )

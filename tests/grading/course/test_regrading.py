@@ -218,3 +218,13 @@ def test_an_unknown_or_empty_assignment_is_named(course):
         grade(course, "loglinaer")
     with pytest.raises(ValueError, match="Nothing has been handed in"):
         grade(course, NAME)
+
+
+def test_feedback_shows_the_writing_as_it_was_typed(course, students):
+    notebook = students.solved("s1")
+    cell(notebook, "interpretation")["source"] = "Since a<b, we keep [AC][BC]: <b>done</b>"
+    students.hand_in("s1", notebook)
+    grade(course, NAME)
+    page = course.feedback("s1", NAME).read_text("utf-8")
+    assert "Since a&lt;b, we keep [AC][BC]: &lt;b&gt;done&lt;/b&gt;" in page
+    assert "a&lt; b" not in page

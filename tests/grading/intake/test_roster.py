@@ -57,3 +57,12 @@ def test_xlsx_keeps_the_zeros_that_excel_shows(tmp_path):
 def test_a_faulty_roster_is_refused_with_the_cause(tmp_path, text, message):
     with pytest.raises(ValueError, match=message):
         roster_of(tmp_path, text)
+
+
+def test_the_test_student_of_canvas_is_not_in_the_class(tmp_path):
+    path = tmp_path / "canvas.csv"
+    path.write_text(
+        'Student,ID,SIS User ID,SIS Login ID,Section\n"Simulated, One",11,007,s007,A\n'
+        '"Student, Test",12,,3fa9,A\n'
+    )
+    assert [member.student_id for member in read_roster(path).members] == ["007"]
