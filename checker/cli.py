@@ -90,65 +90,79 @@ def _course(options: argparse.Namespace) -> "Course":
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="workbook", description="The Interaction Workbook")
+    parser = argparse.ArgumentParser(prog="workbook", description=tr("The Interaction Workbook"))
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(name: str, run: object, summary: str) -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         added.set_defaults(run=run)
-        added.add_argument("--lang", choices=LANGUAGES, help="English or Japanese")
+        added.add_argument("--lang", choices=LANGUAGES, help=tr("English or Japanese"))
         return added
 
-    start = command("start", _start, "copy the notebooks to your own folder and open JupyterLab")
+    start = command(
+        "start", _start, tr("copy the notebooks to your own folder and open JupyterLab")
+    )
     start.add_argument("folder", nargs="?", type=Path, default=Path("~/my-workbook"), metavar="DIR")
-    start.add_argument("--solutions", action="store_true", help="add the solved notebooks")
-    start.add_argument("--no-lab", action="store_true", help="only copy the notebooks")
-    start.epilog = "Other options, such as --no-browser and --port=8890, go to JupyterLab."
+    start.add_argument("--solutions", action="store_true", help=tr("add the solved notebooks"))
+    start.add_argument("--no-lab", action="store_true", help=tr("only copy the notebooks"))
+    start.epilog = tr("Other options, such as --no-browser and --port=8890, go to JupyterLab.")
 
-    init = command("init", _init, "make an nbgrader course with the workbook's assignments")
+    init = command("init", _init, tr("make an nbgrader course with the workbook's assignments"))
     init.add_argument("course", type=Path, metavar="COURSE")
 
-    add = command("add", _add, "add an assignment of your own to a course, or update it")
+    add = command("add", _add, tr("add an assignment of your own to a course, or update it"))
     add.add_argument("course", type=Path, metavar="COURSE")
-    add.add_argument("source", type=Path, metavar="NAME.md", help="its key, NAME.py, is beside it")
+    add.add_argument(
+        "source", type=Path, metavar="NAME.md", help=tr("its key, NAME.py, is beside it")
+    )
 
-    grade = command("grade", _grade, "grade an assignment; write the marks, feedback and a report")
+    grade = command(
+        "grade", _grade, tr("grade an assignment; write the marks, feedback and a report")
+    )
     grade.add_argument("course", type=Path, metavar="COURSE")
-    grade.add_argument("name", metavar="NAME", help="the assignment, such as loglinear")
+    grade.add_argument("name", metavar="NAME", help=tr("the assignment, such as loglinear"))
     grade.add_argument(
-        "download", nargs="?", type=Path, metavar="ZIP_OR_FOLDER", help="default: submitted/"
-    )
-    grade.add_argument("--roster", type=Path, metavar="FILE", help="the class list, CSV or xlsx")
-    grade.add_argument(
-        "--worksheet", type=Path, metavar="FILE", help="a Moodle or Canvas grade sheet to fill in"
+        "download", nargs="?", type=Path, metavar="ZIP_OR_FOLDER", help=tr("default: submitted/")
     )
     grade.add_argument(
-        "--jobs", type=int, metavar="N", help="notebooks at once; default: one a core"
+        "--roster", type=Path, metavar="FILE", help=tr("the class list, CSV or xlsx")
     )
     grade.add_argument(
-        "--unconfined", action="store_true", help="run students' code with all your own rights"
+        "--worksheet",
+        type=Path,
+        metavar="FILE",
+        help=tr("a Moodle or Canvas grade sheet to fill in"),
+    )
+    grade.add_argument(
+        "--jobs", type=int, metavar="N", help=tr("notebooks at once; default: one a core")
+    )
+    grade.add_argument(
+        "--unconfined", action="store_true", help=tr("run students' code with all your own rights")
     )
 
-    demo = command("demo", _demo, "make a course with a simulated class, and grade it")
+    demo = command("demo", _demo, tr("make a course with a simulated class, and grade it"))
     demo.add_argument("course", nargs="?", type=Path, default=Path("workbook-demo"), metavar="DIR")
 
-    build = command("build", _build, "regenerate chapters/ from solutions/")
-    build.add_argument("names", nargs="*", metavar="NAME", help="only sources that start so")
-    build.add_argument("--check", action="store_true", help="fail if anything is stale")
+    build = command("build", _build, tr("regenerate chapters/ from solutions/"))
+    build.add_argument("names", nargs="*", metavar="NAME", help=tr("only sources that start so"))
+    build.add_argument("--check", action="store_true", help=tr("fail if anything is stale"))
 
-    book = command("book", _book, "build both editions as a static web site")
+    book = command("book", _book, tr("build both editions as a static web site"))
     book.add_argument("folder", nargs="?", type=Path, default=Path("book"), metavar="DIR")
     return parser
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # The language is read first, because the help is in it.
+    early = argparse.ArgumentParser(prog="workbook", add_help=False, allow_abbrev=False)
+    early.add_argument("--lang", choices=LANGUAGES)
+    if language := early.parse_known_args(arguments)[0].lang:
+        set_language(language)
     parser = _parser()
     options, unknown = parser.parse_known_args(arguments)
     options.lab_options = unknown
     if unknown and options.run is not _start:
         parser.error(f"unrecognized arguments: {' '.join(unknown)}")
-    if options.lang:
-        set_language(options.lang)
     if options.run in (_init, _add, _grade, _demo):
         skip_slow_import()
     try:

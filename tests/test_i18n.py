@@ -4,6 +4,7 @@ import pytest
 
 from checker import set_language
 from checker.answers.problem import compute
+from checker.cli import main
 from checker.i18n import spellings, tr
 
 
@@ -22,3 +23,9 @@ def test_a_label_is_known_by_either_spelling():
 def test_an_unknown_language_is_refused():
     with pytest.raises(ValueError, match="en, ja"):
         set_language("jp")
+
+
+def test_the_help_follows_the_language(capsys):
+    with pytest.raises(SystemExit):
+        main(["grade", "--help", "--lang", "ja"])
+    assert "名簿" in capsys.readouterr().out

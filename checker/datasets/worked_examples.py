@@ -6,9 +6,21 @@ from typing import Any
 import pandas as pd
 
 from checker.datasets.bundled import DATA
-from checker.i18n import spellings, tr
+from checker.i18n import spellings, tr, translatable
 
 UNPRINTED_DECIMALS = 3
+# The file's names that are words and not symbols.
+WORDS = (
+    translatable("estimate"),
+    translatable("fitted"),
+    translatable("sd"),
+    translatable("difference"),
+    translatable("log odds ratio"),
+    translatable("odds ratio AB given C"),
+    translatable("odds ratio AB given C=1"),
+    translatable("odds ratio AB given C=2"),
+    translatable("odds ratio AB, summed over C"),
+)
 
 
 def printed(example: str, where: str) -> pd.DataFrame:

@@ -58,7 +58,7 @@ def _lambda(rng: Rng) -> Drawn:
 
 
 def _g2(rng: Rng) -> Drawn:
-    table = _counts(rng, 2, rng.integers(2, 4))
+    table = _counts(rng, 2, int(rng.integers(2, 4)))
     fitted = models.closed_form(table, "[A][B]")
     terms = (f"{n} log({n} / {m:.4f})" for n, m in zip(table.flat, fitted.flat, strict=True))
     return Drawn(
