@@ -1,5 +1,6 @@
 """What every kind of answer can do."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Any
@@ -61,6 +62,8 @@ class Kind(ABC):
 
 def describe(value: Any) -> str:
     """A short account of a plain value, to follow "but got"."""
+    if isinstance(value, str) and re.fullmatch(r"(\[[A-Z]+\])+", value):
+        return tr("the model {model}", model=value[:60])
     if isinstance(value, str):
         return tr("the text {text!r}", text=value[:60])
     if isinstance(value, list):

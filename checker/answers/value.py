@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from checker.models import Model, Table
+from checker.models import LogLinearFit, Model, Table
 
 MAX_VALUES = 2_000
 MAX_TEXT = 1_000
@@ -104,14 +104,14 @@ def _plain(value: Any, budget: Iterator[int], depth: int = 0) -> Any:
     if isinstance(value, str):
         # A lone surrogate could not be written to a feedback page.
         return value[:MAX_TEXT].encode(errors="replace").decode()
-    if isinstance(value, Model):
-        return str(value)
+    if isinstance(value, Model | LogLinearFit):
+        return str(value if isinstance(value, Model) else value.model)
     if value is pd.NA:
         return math.nan
     if hasattr(type(value), "__float__"):
         return float(value)
-    # A fit stands for its model, an odds ratio for its estimate and a graph for its edges.
-    for part in ("model", "estimate", "edges"):
+    # An odds ratio stands for its estimate, and a graph for its edges.
+    for part in ("estimate", "edges"):
         if hasattr(value, part):
             inner = getattr(value, part)
             return _plain(list(inner) if part == "edges" else inner, budget, depth + 1)

@@ -145,3 +145,9 @@ def test_a_table_handed_in_for_one_cell_is_called_a_table():
     exercise = Exercise("x", Number(3), reference=1.0)
     assert "a 2 × 3 table" in exercise.judge(np.ones((2, 3))).message
     assert "a list of 2 items" in exercise.judge([[1, 2], [3]]).message
+
+
+def test_a_whole_result_is_called_what_it_is():
+    fit = models.loglinear([[60, 20], [30, 40]], "[A][B]")
+    assert "the model [A][B]" in FOUR.judge(fit).message
+    assert "Bootstrap" in FOUR.judge(fit.bootstrap(10, seed=1)).message

@@ -65,4 +65,4 @@ def test_the_test_student_of_canvas_is_not_in_the_class(tmp_path):
         'Student,ID,SIS User ID,SIS Login ID,Section\n"Simulated, One",11,007,s007,A\n'
         '"Student, Test",12,,3fa9,A\n'
     )
-    assert [member.student_id for member in read_roster(path).members] == ["007"]
+    assert [member.name for member in read_roster(path).members] == ["Simulated, One"]
