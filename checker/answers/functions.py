@@ -183,5 +183,5 @@ def _text(value: Any) -> str:
         return value.error
     if isinstance(value, float | np.floating):
         return f"{value:.6g}"
-    with np.printoptions(precision=4, suppress=True, threshold=100):
+    with np.printoptions(precision=4, suppress=True, threshold=100, legacy="1.25"):
         return (repr(value) if isinstance(value, str) else str(value))[:1_000]

@@ -140,6 +140,9 @@ class Sampled(Number):
 
     draws: int = 100_000
 
+    def expected(self, reference: Any) -> str:
+        return tr("a single number that summarises the draws")
+
     def tolerance(self, target: Any) -> float:
         error = target.spread * math.sqrt(1 / self.draws + 1 / target.draws)
         return STANDARD_ERRORS * error + last_digit(self.decimals) / 2
@@ -148,6 +151,9 @@ class Sampled(Number):
 @dataclass(frozen=True)
 class SampledProbability(Probability, Sampled):
     """A share of `draws` draws; the reference is an Estimate or an exact probability."""
+
+    def expected(self, reference: Any) -> str:
+        return tr("a single number from 0 to 1 (a share of the draws)")
 
     def tolerance(self, target: Any) -> float:
         if not isinstance(target, Estimate):
