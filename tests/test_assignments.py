@@ -28,17 +28,6 @@ SEEDS = int(os.environ.get("WORKBOOK_SEEDS", "5"))
 IDS = [f"s{number:04}" for number in range(min(40 * SEEDS, 1000))]
 NAMES = ["two_factor", "loglinear", "capstone"]
 each_assignment = pytest.mark.parametrize("name", NAMES)
-# On some students' data these land on the right answer, or on a mistake listed before them.
-SOMETIMES_HIDDEN = {
-    "bic_for_aic",
-    "estimates_plugged_in",
-    "lambda_of_three_way",
-    "other_soil",
-    "other_term",
-    "ratios_averaged",
-    "sd_for_variance",
-    "weighted_grand_mean",
-}
 
 
 @cache
@@ -89,10 +78,10 @@ def all_numbers(student_id):
 @pytest.mark.parametrize(
     ("student_id", "digest"),
     [
-        ("A0123", "8e6387a9d02e"),
-        ("007", "f7a0659131a7"),
-        ("7", "bb09e7a26c0a"),
-        ("学生12", "d950cb72978d"),
+        ("A0123", "e76de8c02765"),
+        ("007", "4f9384ce13e4"),
+        ("7", "44627aeb36e8"),
+        ("学生12", "f9b8424ddf7c"),
     ],
 )
 def test_a_students_data_never_change(student_id, digest):
@@ -134,7 +123,7 @@ def test_the_headings_state_the_keys_points(name, language):
 
 @each_assignment
 def test_every_variant_is_well_posed_and_each_mistake_is_named(name):
-    decisions, named = {}, Counter()
+    decisions = {}
     for student_id in IDS:
         data, numbers = key(name).data(student_id), {}
         for question in key(name).questions:
@@ -142,11 +131,8 @@ def test_every_variant_is_well_posed_and_each_mistake_is_named(name):
             right, where = targets.reference, (student_id, question.id)
             for mistake, rule in question.mistakes.items():
                 wrong = targets.of(rule)
-                is_named = judge(targets, plain(wrong)).mistake == mistake.name
-                named[question.id, mistake.name] += is_named
-                if mistake.name in SOMETIMES_HIDDEN:
-                    continue
-                assert is_named, (*where, mistake.name)
+                named = judge(targets, plain(wrong)).mistake
+                assert named == mistake.name, (*where, mistake.name)
                 if isinstance(kind, Sampled):  # even with the worst luck in the draws
                     room = kind.tolerance(right) + kind.tolerance(wrong)
                     assert abs(plain(wrong) - plain(right)) > room, (*where, mistake.name)
@@ -158,7 +144,6 @@ def test_every_variant_is_well_posed_and_each_mistake_is_named(name):
             others = [plain(t.reference) for other, t in numbers.items() if other != asked]
             for guess in (0, 0.5, 1, *others):
                 assert not judge(targets, guess), (student_id, asked, guess)
-    assert min(named.values()) > len(IDS) / 10
     for counts in decisions.values():
         assert len(counts) >= 3
         assert max(counts.values()) < 0.6 * len(IDS)
@@ -181,16 +166,17 @@ def test_a_right_method_passes_with_any_seed_and_rounded_as_asked(name):
 
 @each_assignment
 def test_a_neighbours_answers_earn_little(name):
-    for mine, theirs in zip(IDS[:5], IDS[5:10], strict=True):
-        copied = key(name).mark(mine, run(name, theirs))
-        assert sum(mark.points for mark in copied if not mark.followed_through) <= 8
+    # On average: two students' G² can agree by chance, and so can their choices.
+    pairs = zip(IDS[:20], IDS[20:40], strict=True)
+    copied = [mark for mine, theirs in pairs for mark in key(name).mark(mine, run(name, theirs))]
+    assert sum(mark.points for mark in copied if not mark.followed_through) / 20 < 4
 
 
 def regression_draws(rows, formula, rng):
     """Independent draws of the coefficients and σ of a regression with flat priors."""
     fit = smf.ols(formula, rows).fit()
-    sigma = np.sqrt(fit.ssr / rng.chisquare(fit.df_resid - 1, 20_000))
-    noise = rng.multivariate_normal(0 * fit.params, fit.normalized_cov_params, 20_000)
+    sigma = np.sqrt(fit.ssr / rng.chisquare(fit.df_resid - 1, 100_000))
+    noise = rng.multivariate_normal(0 * fit.params, fit.normalized_cov_params, 100_000)
     return fit, fit.params.to_numpy() + sigma[:, None] * noise, sigma
 
 

@@ -101,7 +101,8 @@ def _experiment(
     )
     errors = cell_summary(rows, y, *sizes.variables)
     stream = student_stream(student_id, f"{y} means")
-    for jitter in stream.uniform(-0.3 * sd, 0.3 * sd, (MAX_TRIES, *sizes.shape)):
+    for _ in range(MAX_TRIES):
+        jitter = stream.uniform(-0.3 * sd, 0.3 * sd, sizes.shape)
         shifts = (means + jitter - errors.mean.values).round(2)
         cells = replace(errors, mean=sizes.like(errors.mean.values + shifts))
         if accept(cells):

@@ -17,6 +17,7 @@ import scipy  # loads scipy.special, which is slow to import, on first use
 from checker import models
 from checker.models import CellSummary, ExactPosterior, Table
 from checker.models.effects import effect
+from checker.models.exact import StudentT
 from checker.models.hierarchy import hierarchical_models
 
 GUESSES = (0, 0.5, 1)
@@ -28,7 +29,7 @@ def flights(cells: CellSummary) -> bool:
     spread = interaction.std()
     throw = scipy.special.ndtr((means[0, 1] - means[2, 0] - 4) / (1.5 * sigma))
     pairing = scipy.special.ndtr((interaction[2, 1] - 0.2) / (0.195 * sigma))
-    if not (0.08 < throw < 0.36 and 0.08 < pairing < 0.9 and spread > 0.08):
+    if not (0.08 < throw < 0.27 and 0.08 < pairing < 0.9 and spread > 0.08):
         return False
     share = (spread**2 + 0.04 * sigma**2) / (means.var() + 1.16 * sigma**2)
     landmarks = [share, pairing, throw, spread, sigma, *GUESSES[1:]]
@@ -46,6 +47,7 @@ def flights(cells: CellSummary) -> bool:
     return (
         abs(rows[0]) > 0.01
         and abs(rows - by_size).max() > 0.01
+        and _apart([0, centred.mean(), -rows[0]], 0.003)
         and abs(interaction.var() - interaction.std(ddof=1)) > 0.003
         and abs(overall_sd - cells.sse / (cells.df - 2)) > 0.03
         and together > 0.15
@@ -81,7 +83,8 @@ def shelter(table: Table) -> bool:
     quarter, logs = np.log(pooled) / 4, np.log(margin)
     lift = np.log(margin[0, 0] * n.sum() / (margin[0].sum() * margin[:, 0].sum()))
     scaled = quarter / np.log([np.e, 2, 10])
-    if not _apart([*scaled, lift, logs[0, 0] - logs.mean()], 0.003):
+    within_ages = np.log(_cross_ratio(n)).mean() / 4
+    if not _apart([*scaled, lift, logs[0, 0] - logs.mean(), within_ages], 0.003):
         return False
     fit = models.loglinear(table, "[AC][BC]")
     if not (0.001 < fit.p_value < 0.025 or 0.1 < fit.p_value < 0.45):
@@ -90,10 +93,12 @@ def shelter(table: Table) -> bool:
         return False
     common = _cross_ratio(models.loglinear(table, "[AB][AC][BC]").fitted)[0]
     shares, kittens = margin[:, 0] / margin.sum(axis=1), _cross_ratio(n)[0]
+    confusable = (common, 1 / common, common**0.25, pooled, kittens)
     return (
         _apart([pooled, common, kittens, quarter, fit.g2, fit.df, fit.p_value, *GUESSES[1:]], 0.011)
         and _apart([pooled, 1 / pooled, np.log(pooled), shares[0] / shares[1], kittens], 0.003)
-        and _apart([common, 1 / common, np.log(common), kittens], 0.003)
+        and _apart([common, 1 / common, np.log(common), common**0.25, kittens], 0.003)
+        and all(abs(_cross_ratio(n).mean() - other) > 0.005 for other in confusable)
         and _plain_winner(table)
     )
 
@@ -107,16 +112,25 @@ def _plain_winner(table: Table) -> bool:
 
 def heights(cells: CellSummary) -> bool:
     interaction, low, chance = height_landmarks(cells)
+    clay, sand = _gains(cells)
+    left_in = cells.mean[0, 0] - cells.mean.values.mean()
     return (
         _decisive(chance)
         and _apart([interaction, chance, *GUESSES], 0.04)
         and all(abs(low - other) > 0.45 for other in (interaction, *GUESSES))
+        and _apart([interaction, 2 * interaction, 4 * interaction, left_in], 0.003)
+        and abs(sand.quantile(0.05) - clay.quantile([0.025, 0.05, 0.95])).min() > 0.4
+        and all(abs(clay.probability(4) - sand.probability(c)) > 0.035 for c in (0, 4))
     )
 
 
-def height_landmarks(cells: CellSummary) -> list[float]:
+def _gains(cells: CellSummary) -> tuple[StudentT, StudentT]:
     post = ExactPosterior(cells)
-    clay, sand = post.contrast([[1, 0], [-1, 0]]), post.contrast([[0, 1], [0, -1]])
+    return post.contrast([[1, 0], [-1, 0]]), post.contrast([[0, 1], [0, -1]])
+
+
+def height_landmarks(cells: CellSummary) -> list[float]:
+    clay, sand = _gains(cells)
     return [(clay.mean - sand.mean) / 4, clay.quantile(0.05), sand.probability(4)]
 
 
@@ -129,17 +143,22 @@ def sprouting(table: Table, taken: list[float]) -> bool:
     any_gain, pooled = _roughly_above(n[:, :, 1] + 1, 1), _roughly_above(n.sum(axis=2) + 2, 1.5)
     if abs(chance - pooled) < 0.04 or abs(any_gain - pooled) < 0.015:
         return False
+    in_clay = _roughly_above(n[:, :, 0] + 1, 1.5)
+    if abs(in_clay - chance) < 0.04 or min(abs(in_clay - pooled), abs(in_clay - any_gain)) < 0.02:
+        return False
     without, common = (models.loglinear(table, model) for model in ("[AB][BC]", "[AB][AC][BC]"))
     logs, fitted_log = np.log(_cross_ratio(n)), np.log(_cross_ratio(common.fitted[:, 0]))
     pooled_log = np.log(_cross_ratio(n.sum(axis=2)))
+    soil_log = np.log(_cross_ratio(common.fitted[:, :, 0]))
     rise = without.g2 - common.g2
     landmarks = [(logs[0] - logs[1]) / 8, fitted_log / 4, chance, *taken, *GUESSES]
     return (
         _apart(landmarks, 0.022)
         and rise > 1.5
         and all(abs(rise - other) > 0.25 for other in taken)
-        and _apart([fitted_log, logs.mean(), pooled_log, fitted_log / np.log(10)], 0.01)
+        and _apart([fitted_log, logs.mean(), pooled_log, fitted_log / np.log(10), soil_log], 0.01)
         and _apart([rise, without.pearson - common.pearson, without.g2], 0.03)
+        and abs(models.loglinear(table, "[AB][C]").g2 - common.g2 - without.g2) > 0.03
     )
 
 

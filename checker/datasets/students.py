@@ -14,7 +14,7 @@ from checker.i18n import tr
 from checker.models.table import Table
 
 Data = TypeVar("Data")
-MAX_TRIES = 1000
+MAX_TRIES = 10_000
 
 
 def canonical_id(student_id: object) -> str:

@@ -32,16 +32,6 @@ CLAY, SAND = 0, 1
 WITHOUT, HOMOGENEOUS = "[AB][BC]", "[AB][AC][BC]"
 ODDS_RATIO = routes.odds_ratio()
 
-TWO_SIDED_LIMIT = Mistake(
-    "two_sided_limit",
-    "The end of a two-sided interval",
-    "A 95% interval leaves 2.5% in each tail. A claim of 'at least' has only one tail.",
-)
-UPPER_LIMIT = Mistake(
-    "upper_limit",
-    "An upper limit for a lower one",
-    "Most of the draws lie below this value. 'At least' needs most of them above it.",
-)
 ONE_G2_FOR_DIFFERENCE = Mistake(
     "one_g2_for_difference",
     "One model's G² for the difference",
@@ -177,11 +167,11 @@ KEY = Assignment(
             section=INTERACTION,
             reference=lambda t: quantile(t.gain(CLAY), 0.05),
             mistakes={
-                TWO_SIDED_LIMIT: lambda t: quantile(t.gain(CLAY), 0.025),
-                UPPER_LIMIT: lambda t: quantile(t.gain(CLAY), 0.95),
+                m.INTERVAL_END_FOR_BOUND: lambda t: quantile(t.gain(CLAY), 0.025),
+                m.BOUND_FROM_WRONG_TAIL: lambda t: quantile(t.gain(CLAY), 0.95),
                 OTHER_SOIL: lambda t: quantile(t.gain(SAND), 0.05),
             },
-            partial={TWO_SIDED_LIMIT: 0.5},
+            partial={m.INTERVAL_END_FOR_BOUND: 0.5},
         ),
         Question(
             "p_taller",

@@ -61,11 +61,6 @@ EXP_OF_LAMBDA = Mistake(
     "exp(λ) for the odds ratio",
     "The log odds ratio gathers a λ from each of four cells.",
 )
-BIC_FOR_AIC = Mistake(
-    "bic_for_aic",
-    "The best by BIC",
-    "BIC charges more for each parameter, and prefers this model. The question asks for AIC.",
-)
 SMALLEST_G2 = Mistake(
     "smallest_g2",
     "The smallest G² for the smallest AIC",
@@ -118,10 +113,6 @@ def common_odds_ratio(table):
 def from_rounded_counts(table, age):
     """As one gets it by copying an age group's fitted counts from the screen."""
     return ODDS_RATIO["reference"](fitted(table, HOMOGENEOUS).values[:, :, age].round(2))
-
-
-def best_by_bic(table):
-    return min(hierarchical_models("ABC"), key=lambda model: models.loglinear(table, model).bic)
 
 
 def by_aic(table):
@@ -260,7 +251,6 @@ KEY = Assignment(
             mistakes={
                 SMALLEST_G2: "[ABC]",
                 LARGEST_AIC: lambda t: by_aic(t)[-1],
-                BIC_FOR_AIC: best_by_bic,
             },
         ),
         Question(

@@ -28,7 +28,7 @@ GIBBS = "Chapter 2: Gibbs sampling"
 INTERACTION = "Chapter 3: Interaction"
 MAIN_EFFECTS = "Chapter 4: Main effects"
 
-DRAWS = 20_000  # the least that a student is asked for
+DRAWS = 100_000  # the least that a student is asked for
 KEY_DRAWS = 40_000
 FAVOURITE, RIVAL = (0, 1), (2, 0)  # a dart of thick paper, and a delta wing of thin paper
 
@@ -129,18 +129,8 @@ def mean_variance(f):
     return sigma_estimate(f, sigma.mean**2 + sigma.sd**2, 2 * sigma.mean)
 
 
-def spreads(f):
-    return np.array([f.post.sigma_ab, f.post.sigma_e, f.post.sigma_a, f.post.sigma_b])
-
-
-def share_of_first(parts):
-    return parts[0] / parts.sum(axis=0)
-
-
-def share_from_eaps(f):
-    # The EAPs' errors reach the share about as the draws' own do.
-    value = share_of_first(spreads(f).mean(axis=1) ** 2)
-    return replace(Estimate.mean(f.post.eta2["ab"]), value=value)
+def share_without_main_effects(f):
+    return Estimate.mean(f.post.sigma_ab**2 / (f.post.sigma_ab**2 + f.post.sigma_e**2))
 
 
 def verdict(f):
@@ -169,7 +159,8 @@ def wins_by(f, metres, throws=2):
 
 def wins_at_eaps(f):
     gap = f.means[FAVOURITE] - f.means[RIVAL]
-    return ndtr((gap - 4) / (np.sqrt(2) * f.exact.sigma_e.mean))
+    # EAPs vary far less than single throws do: by 0.11 at most, on the scale of this probability.
+    return Estimate(ndtr((gap - 4) / (np.sqrt(2) * f.exact.sigma_e.mean)), 0.11)
 
 
 KEY = Assignment(
@@ -263,9 +254,7 @@ KEY = Assignment(
             mistakes={
                 ERROR_LEFT_OUT: lambda f: Estimate.mean(f.post.eta2["ab"] / f.post.eta2["t"]),
                 SHARE_AS_PERCENTAGE: lambda f: Estimate.mean(100 * f.post.eta2["ab"]),
-                ESTIMATES_PLUGGED_IN: share_from_eaps,
-                MAIN_EFFECTS_LEFT_OUT: lambda f: Estimate.mean(share_of_first(spreads(f)[:2] ** 2)),
-                m.SD_FOR_VARIANCE: lambda f: Estimate.mean(share_of_first(spreads(f))),
+                MAIN_EFFECTS_LEFT_OUT: share_without_main_effects,
             },
             partial={ERROR_LEFT_OUT: 0.5},
         ),
