@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from checker.answers.kind import Blank, Kind, Malformed
+from checker.answers.slips import NOT_RANDOM
 from checker.answers.verdict import Mistake
 from checker.i18n import tr
 
@@ -149,7 +150,8 @@ class RandomFunction(Function):
         return all(gap <= limit for gap in gaps)
 
     def slips(self, given: list[Any], reference: Any) -> Iterator[Mistake]:
-        return iter(())
+        if all(isinstance(draws, np.ndarray) and (draws == draws[0]).all() for draws in given):
+            yield NOT_RANDOM
 
     def show(self, result: Any) -> str:
         if not isinstance(result, np.ndarray):

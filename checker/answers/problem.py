@@ -53,13 +53,13 @@ class Targets:
         return self.of(self.problem.reference)
 
 
+@np.errstate(all="ignore")
 def judge(targets: Targets, handed_in: Any) -> Verdict:
     """The verdict on an answer, for self-check and for grading alike."""
     problem, reference = targets.problem, targets.reference
     kind = problem.kind
     try:
-        with np.errstate(all="ignore"):
-            given = kind.read(handed_in, reference)
+        given = kind.read(handed_in, reference)
         if any(kind.matches(given, targets.of(r)) for r in (problem.reference, *problem.also)):
             return Verdict("correct")
         listed = (

@@ -37,3 +37,9 @@ SOME_EXTRA = Mistake(
     "More than is needed",
     "Nothing is missing, but not everything that you have listed belongs in the answer.",
 )
+NOT_RANDOM = Mistake(
+    "not_random",
+    "The same value at every call",
+    "Draw from the generator that is passed in. One that is seeded inside the function starts "
+    "afresh each time.",
+)

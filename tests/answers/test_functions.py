@@ -51,5 +51,6 @@ def test_a_general_slip_is_named_for_a_function():
 def test_a_sampler_is_judged_by_its_distribution():
     assert MEANS.judge(lambda centre, sd, rng: centre + sd * stats.norm.ppf(rng.random(2)))
     assert MEANS.judge(lambda c, sd, rng: c + 4 * rng.standard_normal(2)).mistake == "variance"
-    assert not MEANS.judge(lambda centre, sd, rng: centre)
+    seeded_inside = MEANS.judge(lambda c, sd, rng: np.random.default_rng(1).normal(c, sd))
+    assert seeded_inside.mistake == "not_random"
     assert not MEANS.judge(lambda centre, sd, rng: centre + sd * rng.standard_normal())

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-SYMBOLS = {"times": "×", "cdot": "·", "sum": "Σ", "sqrt": "√", "mid": "|", "pm": "±"}
+SYMBOLS = {"times": "×", "cdot": "·", "sum": "Σ", "sqrt": "√", "mid": "|", "pm": "±", "sim": "∼"}
 SYMBOLS |= {"le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "ne": "≠", "approx": "≈", "perp": "⊥"}
 SYMBOLS |= {name: name for name in ("log", "ln", "exp", "min", "max")}
 SYMBOLS |= {",": " ", ";": " ", " ": " ", "quad": " ", "left": "", "right": "", "%": "%"}
