@@ -48,19 +48,18 @@ def test_other_models_and_non_models():
         nx.path_graph("ABC"),
         nx.path_graph("ABC").edges,
     ],
-    ids=str,
 )
 def test_every_spelling_of_a_graph(answer):
     assert EDGES.judge(answer).status == "correct"
 
 
-@pytest.mark.parametrize("answer", ["ABC", "[ABC]", "{A, B, C}", [("A", "B", "C")]], ids=str)
+@pytest.mark.parametrize("answer", ["ABC", "[ABC]", "{A, B, C}", [("A", "B", "C")]])
 def test_a_single_group(answer):
     assert CLIQUE.judge(answer).status == "correct"
     assert EDGES.judge(answer).status == "incorrect"
 
 
-@pytest.mark.parametrize("answer", ["DB", "b, d", "{B, D}", ["D", "B"], ("BD",)], ids=str)
+@pytest.mark.parametrize("answer", ["DB", "b, d", "{B, D}", ["D", "B"], ("BD",)])
 def test_every_spelling_of_a_set(answer):
     assert SET.judge(answer).status == "correct"
 
