@@ -54,7 +54,7 @@ def test_a_changed_source_is_stale_until_built_and_other_cells_keep_their_ids(co
 def test_changed_english_outdates_its_translation_everywhere(copy):
     edit(copy / SOURCE, "A grey box", "A gray box")
     edit(copy / "checker/exercises/ch00_start_here.py", "The other row", "The wrong row")
-    edit(copy / "checker/study/tutor.py", '"Worked solution"', '"A solution"')
+    edit(copy / "checker/study/tutor.py", "Run this again", "Run it again")
     catalogue = copy / "checker/locale/ja/study.json"
     edit(catalogue, "ヒント {number}/{total}", "ヒント {number}")
     (catalogue.parent / "zz.json").write_text(json.dumps({"Correct": "マル"}))
@@ -63,7 +63,7 @@ def test_changed_english_outdates_its_translation_everywhere(copy):
         "no translation for <!--",
         "00_start_here.md: entry",
         'no translation for "The wrong row"',
-        "'Worked solution' is outdated",
+        "'Run this again for the next hint.' is outdated",
         "has other {fields}",
         "'Correct' is translated differently",
     ):
