@@ -25,7 +25,7 @@ from tests.grading.notebooks import Submission, printed, source, values
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 GRADER = Path(__file__).with_name("grader.py")
 TRY_EACH = """
-import os, socket, time
+import ctypes, os, socket, time
 def works(attempt):
     try:
         return bool(eval(attempt))
@@ -107,7 +107,7 @@ def test_nothing_outside_is_within_reach(public, user):
             "socket file": "socket.socketpair(type=socket.SOCK_DGRAM)[0]"
             f".sendto(b'x', {named.getsockname()!r})",
             "signal": f"os.kill({bystander.pid}, 0) is None",
-            "uncounted memory": "os.memfd_create('x')",
+            "uncounted memory": "ctypes.CDLL(None).memfd_create(b'x', 0) >= 0",
             "fork": "fork_40()",
         }
         code = TRY_EACH.format(attempts=attempts)

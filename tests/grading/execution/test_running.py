@@ -82,7 +82,7 @@ def test_an_answer_that_crashes_when_read_costs_only_itself(run):
 
 
 def test_errors_are_shown_and_the_notebook_goes_on(run):
-    done = run(Submission(answer_first="first = 1 / 0", answer_second="second = ("))
+    done = run(Submission(answer_first="first = 1 / 0", answer_second="second = )"))
     assert (values(done), done.notes) == (ONLY_THIRD, [])
     assert "first = 1 / 0" in printed(done) and "SyntaxError" in printed(done)
 
