@@ -101,12 +101,6 @@ CONTINUITY_CORRECTION = Mistake(
     "`chi2_contingency` moves each count of a 2 × 2 table by a half unless you pass "
     "`correction=False`.",
 )
-G2_FOR_PEARSON = Mistake(
-    "g2_for_pearson",
-    "G² for Pearson's X²",
-    "This is G², which sums logarithms of ratios. X² sums squared differences, each divided by "
-    "its fitted count.",
-)
 G2_WITHOUT_2 = Mistake(
     "g2_without_2",
     "G² without its 2",
