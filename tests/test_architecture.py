@@ -11,6 +11,7 @@ from checker.paths import PACKAGE
 LAYERS = [
     {"i18n", "paths"},
     {"models"},
+    {"readers"},
     {"answers", "datasets", "plots"},
     {"exercises"},
     {"authoring", "grading", "study"},

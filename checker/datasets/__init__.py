@@ -1,5 +1,8 @@
 """Data: the bundled examples, each student's own variant, and readers for people's own files."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from checker.datasets.assignments import cat_shelter, paper_planes, seed_trial
 from checker.datasets.bundled import (
     alcohol_cigarette_marijuana,
@@ -11,14 +14,11 @@ from checker.datasets.bundled import (
     titanic,
     ucb_admissions,
 )
-from checker.datasets.count_files import read_table
-from checker.datasets.measurement_files import read_measurements
 from checker.datasets.practice_01 import dough_rises
 from checker.datasets.practice_03 import typing_speeds
 from checker.datasets.practice_04 import cycle_rides
 from checker.datasets.practice_08 import bus_mornings, lecture_survey
 from checker.datasets.practice_11 import example_files
-from checker.datasets.sheets import read_rows
 from checker.datasets.stream import Stream
 from checker.datasets.students import (
     canonical_id,
@@ -28,6 +28,9 @@ from checker.datasets.students import (
     student_table,
 )
 from checker.datasets.worked_examples import beside_printed, printed
+
+if TYPE_CHECKING:
+    from checker.readers import read_measurements, read_rows, read_table
 
 __all__ = [
     "Stream",
@@ -59,3 +62,9 @@ __all__ = [
     "typing_speeds",
     "ucb_admissions",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    if name in ("read_measurements", "read_rows", "read_table"):
+        return getattr(import_module("checker.readers"), name)
+    raise AttributeError(f"module 'checker.datasets' has no attribute {name!r}")

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 
-from checker.datasets.sheets import read_sheet
 from checker.grading.intake import Member, Roster, identify
 from checker.grading.intake.roster import parse_roster, squeezed, words
 from checker.grading.reports.lines import Line, number
 from checker.grading.reports.sheets import csv_bytes
 from checker.i18n import tr
+from checker.readers.sheets import read_sheet
 
 AMOUNT = re.compile(r"\d+([.,]\d+)?")
 MOODLE_MAXIMUM = ("maximumgrade", "最大評点")

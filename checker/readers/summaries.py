@@ -5,16 +5,16 @@ import re
 import numpy as np
 import pandas as pd
 
-from checker.datasets.grid import (
+from checker.i18n import tr
+from checker.readers.grid import (
     Column,
     Grid,
     fold,
 )
-from checker.datasets.labels import (
+from checker.readers.labels import (
     TOTAL,
     unmerged,
 )
-from checker.i18n import tr
 
 SUMMARY_ROWS = 4
 _SUMMARY = re.compile(rf"{TOTAL.pattern}|(mean|average|avg|median|平均値?|中央値|標準偏差):?")

@@ -9,9 +9,11 @@ from string import ascii_uppercase
 import numpy as np
 import pandas as pd
 
-from checker.datasets.count_layouts import Layout, find_layout
-from checker.datasets.grid import NO_LABEL, Column, Grid, Header, find_grid, no_data
-from checker.datasets.labels import (
+from checker.i18n import tr
+from checker.models.table import Table
+from checker.readers.count_layouts import Layout, find_layout
+from checker.readers.grid import NO_LABEL, Column, Grid, Header, find_grid, no_data
+from checker.readers.labels import (
     heading_layers,
     named_layers,
     nested,
@@ -20,11 +22,9 @@ from checker.datasets.labels import (
     row_list,
     unify,
 )
-from checker.datasets.numerals import decimal_mark
-from checker.datasets.sheets import FilePath, read_sheet
-from checker.datasets.totals import without_totals
-from checker.i18n import tr
-from checker.models.table import Table
+from checker.readers.numerals import decimal_mark
+from checker.readers.sheets import FilePath, read_sheet
+from checker.readers.totals import without_totals
 
 MAX_TABLE_CELLS = 2_000_000
 MAX_COUNT = 10**12

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress, zip_longest
 
-from checker.datasets.numerals import is_number, to_number
-from checker.datasets.sheets import Sheet, StoredNumber
 from checker.i18n import tr
+from checker.readers.numerals import is_number, to_number
+from checker.readers.sheets import Sheet, StoredNumber
 
 Header = int | Sequence[int] | None
 Row = tuple[int, list[str]]

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from checker.datasets.grid import (
+from checker.i18n import tr
+from checker.readers.grid import (
     Column,
     Grid,
     not_a_header,
 )
-from checker.datasets.labels import (
+from checker.readers.labels import (
     as_factor,
     heading_layers,
     is_filled,
@@ -20,9 +21,8 @@ from checker.datasets.labels import (
     unify,
     unmerged,
 )
-from checker.datasets.numerals import is_number, to_number
-from checker.datasets.summaries import without_summary_column
-from checker.i18n import tr
+from checker.readers.numerals import is_number, to_number
+from checker.readers.summaries import without_summary_column
 
 
 def stack_conditions(

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import pandas as pd
 
-from checker.datasets.grid import NO_LABEL, Column, carried, fold, same_width
 from checker.i18n import tr
+from checker.readers.grid import NO_LABEL, Column, carried, fold, same_width
 
 TOTAL = re.compile(
     r"((grand|row|column|sub)[ -]?)?(totals?|sum)( ?\(.*\))?:?|all|overall|σ|"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from math import isfinite
 
-from checker.datasets.sheets import StoredNumber
 from checker.i18n import tr
+from checker.readers.sheets import StoredNumber
 
 _PLAIN = str.maketrans("０１２３４５６７８９．，＋－−–’\xa0\u202f\u2009", "0123456789.,+---'   ")
 _WRITTEN = {

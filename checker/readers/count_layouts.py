@@ -5,10 +5,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from checker.datasets.grid import Column, Grid, fold, listed, not_a_header
-from checker.datasets.labels import TOTAL, nested
-from checker.datasets.numerals import is_number
 from checker.i18n import tr
+from checker.readers.grid import Column, Grid, fold, listed, not_a_header
+from checker.readers.labels import TOTAL, nested
+from checker.readers.numerals import is_number
 
 _COUNT = re.compile(
     r"(n|counts?|freq(uency|\.)?|number|(観測)?度数|人数|件数|頻度|個数)( ?\(.*\))?"

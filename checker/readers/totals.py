@@ -5,9 +5,9 @@ import re
 import numpy as np
 import pandas as pd
 
-from checker.datasets.grid import fold
-from checker.datasets.labels import TOTAL
 from checker.i18n import tr
+from checker.readers.grid import fold
+from checker.readers.labels import TOTAL
 
 _SUBTOTAL = re.compile(r"(.+?) ?((sub)?total|[集合小]?計)")
 

@@ -8,7 +8,8 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from checker.datasets.grid import (
+from checker.i18n import tr
+from checker.readers.grid import (
     Column,
     Grid,
     Header,
@@ -16,18 +17,17 @@ from checker.datasets.grid import (
     fold,
     listed,
 )
-from checker.datasets.labels import (
+from checker.readers.labels import (
     as_factor,
     is_filled,
     require_option,
     row_list,
     unmerged,
 )
-from checker.datasets.numerals import decimal_mark, to_number
-from checker.datasets.sheets import FilePath, read_sheet
-from checker.datasets.summaries import drop_summaries, without_unlabelled_summary
-from checker.datasets.wide import stack_conditions
-from checker.i18n import tr
+from checker.readers.numerals import decimal_mark, to_number
+from checker.readers.sheets import FilePath, read_sheet
+from checker.readers.summaries import drop_summaries, without_unlabelled_summary
+from checker.readers.wide import stack_conditions
 
 _TRAIT = re.compile(r"(age|height|weight|year|score)\b|年齢|身長|体重|得点")
 
