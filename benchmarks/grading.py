@@ -16,11 +16,11 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from checker.grading.configuration import CONFIG_FILE, HOOKS, load_config
 from checker.grading.course import Course
-from checker.grading.gradebook import open_gradebook
+from checker.grading.course.configuration import CONFIG_FILE, HOOKS, load_config
+from checker.grading.gradebook.ledger import open_gradebook
 from checker.grading.pipeline import grade
-from checker.grading.simulation import Simulator
+from checker.grading.setup.simulation import Simulator
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from checker.grading.startup import skip_slow_import
 from checker.i18n import LANGUAGES, set_language, tr
+from checker.terminal import skip_slow_import
 
 if TYPE_CHECKING:
     from checker.grading.course import Course
@@ -39,14 +39,14 @@ def _build(options: argparse.Namespace) -> None:
 
 def _book(options: argparse.Namespace) -> None:
     from checker.authoring.book import build_book
-    from checker.grading.progress import progress
+    from checker.terminal import progress
 
     print(tr("The book is at {path}", path=build_book(options.folder, progress)))
 
 
 def _init(options: argparse.Namespace) -> "Course":
     from checker.authoring.assignments import assignment_sources, source_notebook
-    from checker.grading.creation import describe_course, init_course
+    from checker.grading.setup.creation import describe_course, init_course
 
     course = init_course(options.course, options.lang, assignment_sources(), source_notebook)
     set_language(course.language)
@@ -56,7 +56,7 @@ def _init(options: argparse.Namespace) -> "Course":
 
 def _add(options: argparse.Namespace) -> None:
     from checker.authoring.assignments import source_notebook
-    from checker.grading.creation import add_assignment
+    from checker.grading.setup.creation import add_assignment
 
     course, path = _course(options), options.source.expanduser()
     if kept := add_assignment(course, path, source_notebook):
@@ -74,7 +74,7 @@ def _grade(options: argparse.Namespace) -> None:
 
 
 def _demo(options: argparse.Namespace) -> None:
-    from checker.grading.demo import claim_folder, grade_simulated_class
+    from checker.grading.setup.demo import claim_folder, grade_simulated_class
 
     claim_folder(options.course)
     graded = grade_simulated_class(_init(options))

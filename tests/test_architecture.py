@@ -9,7 +9,7 @@ import pytest
 from checker.paths import PACKAGE
 
 LAYERS = [
-    {"i18n", "paths"},
+    {"i18n", "paths", "terminal"},
     {"models"},
     {"readers"},
     {"answers", "datasets", "plots"},

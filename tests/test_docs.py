@@ -12,7 +12,7 @@ from checker.cli import main
 from checker.exercises import mistakes
 from checker.grading.course import Course
 from checker.grading.pipeline import grade
-from checker.grading.simulation import Simulator
+from checker.grading.setup.simulation import Simulator
 from checker.paths import PACKAGE
 
 ROOT = PACKAGE.parent

@@ -13,7 +13,7 @@ import pytest
 
 from checker.grading.course import Course
 from checker.grading.execution.view import library_folders
-from checker.grading.simulation import Simulator, cell
+from checker.grading.setup.simulation import Simulator, cell
 
 ROOT = Path(__file__).resolve().parents[1]
 DISTRIBUTED = ("checker", "chapters", "solutions", "pyproject.toml", "README.md", "LICENSE")

@@ -1,1 +1,1 @@
-"""Grading a class: intake, repair, run, judge, gradebook, reports."""
+"""Grading a class: intake, notebook, execution, marking, gradebook, reports."""

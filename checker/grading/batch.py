@@ -13,20 +13,23 @@ from pathlib import Path
 
 from traitlets.config import Config
 
-from checker.grading.clerk import Clerk
-from checker.grading.configuration import limits_of
-from checker.grading.course import Course
-from checker.grading.execution import Files, Run, Runner, RunnerFailed
-from checker.grading.gradebook import Ledger, open_gradebook
+from checker.grading.course import Course, exclusively
+from checker.grading.execution.launch import RunnerFailed
+from checker.grading.execution.limits import limits_of
+from checker.grading.execution.run import Files, Run
+from checker.grading.execution.runner import Runner
+from checker.grading.gradebook.entering import Clerk
+from checker.grading.gradebook.ledger import Ledger, open_gradebook
 from checker.grading.intake import Submission, choose_notebook
 from checker.grading.intake.entries import CHECKPOINTS, folder_entries
-from checker.grading.progress import progress
-from checker.grading.records import folder_digest
-from checker.grading.repair import Repaired, repair
-from checker.grading.results import Result
-from checker.grading.scheme import Scheme, describe_fault, missing_module
-from checker.grading.storage import exclusively
+from checker.grading.marking.digests import folder_digest
+from checker.grading.marking.faults import describe_fault
+from checker.grading.marking.scheme import Scheme, missing_module
+from checker.grading.notebook.repair import Repaired, repair
+from checker.grading.reports.autograded import autograded_notebook
+from checker.grading.results import Reason, Result
 from checker.i18n import tr, using_language
+from checker.terminal import progress
 
 
 def _usable_cores() -> int:
@@ -84,7 +87,8 @@ class Batch:
         for submission in submissions:
             readable = submission.student_id.encode(errors="replace").decode()
             if readable != submission.student_id:  # The gradebook could not store it.
-                reason = tr("The folder's name is not UTF-8 text. Please rename it.")
+                text = tr("The folder's name is not UTF-8 text. Please rename it.")
+                reason = Reason("folder_name", text)
                 yield replace(self.scheme.unmarked(readable, reason), questions=())
                 continue
             digest = folder_digest(submission.folder)
@@ -136,9 +140,8 @@ class Batch:
                     judged = self.scheme.judge(task.submission.student_id, run)
                     judged = replace(judged, notes=task.notes + judged.notes)
                     retry = bool(missing_module(run))  # The instructor may install it.
-                    result = self.clerk.save(
-                        task.submission, task.digest, judged, run.notebook, retry
-                    )
+                    shown = autograded_notebook(judged, run.notebook)
+                    result = self.clerk.save(task.submission, task.digest, judged, shown, retry)
                 except RunnerFailed as failure:
                     self._failure = self._failure or failure
                     continue
@@ -150,9 +153,11 @@ class Batch:
         """The formgrader gets a blank notebook, in which the instructor can mark by hand."""
         is_final = isinstance(error, _Unmarkable)
         fault = describe_fault(error, self.course.key(self.scheme.name))
-        reason = str(error) if is_final else tr("Grading failed: {fault}", fault=fault)
+        reason = Reason("grading_failed", tr("Grading failed: {fault}", fault=fault))
+        if is_final:
+            reason = Reason("no_notebook", str(error))
         judged = self.scheme.unmarked(task.submission.student_id, reason)
-        blank = repair({}, self.scheme.source).notebook
+        blank = autograded_notebook(judged, repair({}, self.scheme.source).notebook)
         return self.clerk.save(task.submission, task.digest, judged, blank, retry=not is_final)
 
 

@@ -6,14 +6,14 @@ from pathlib import Path
 from traitlets.config import Config
 
 from checker.grading.batch import Options, open_batch
-from checker.grading.configuration import load_config
-from checker.grading.course import Course
+from checker.grading.course import Course, write_whole
+from checker.grading.course.configuration import load_config
 from checker.grading.intake import Roster, collect, identify, read_roster
-from checker.grading.progress import progress
 from checker.grading.reports import read_worksheet, write_reports
+from checker.grading.reports.feedback_files import write_feedback
 from checker.grading.results import Result
-from checker.grading.storage import write_whole
 from checker.i18n import tr
+from checker.terminal import progress
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def grade(
         identities = identify(known, roster)
         results = [replace(r, reasons=r.reasons + identities[r.student_id].flags) for r in results]
         for result in progress(results, tr("Writing feedback")):
-            batch.clerk.write_feedback(result)
+            write_feedback(course, result)
         report = write_reports(course, name, results, roster, worksheet)
     present = {identity.member for identity in identities.values()}
     missing = len(set(roster.members) - present) if roster else 0

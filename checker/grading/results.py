@@ -8,6 +8,21 @@ from checker.answers.verdict import Verdict
 
 
 @dataclass(frozen=True)
+class Reason:
+    """Why the instructor should look at a submission.
+
+    `kind` and `about` are the same in every run and language, so a decision can be kept by them.
+    """
+
+    kind: str
+    text: str  # for the instructor alone: it may name other students
+    about: tuple[str, ...] = ()  # the other students' gradebook ids, the questions or the files
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
 class QuestionResult:
     id: str  # nbgrader's grade id: for a computed answer, the name of the student's variable
     max_points: float
@@ -38,7 +53,7 @@ class Result:
     name: str = ""
     lms: Mapping[str, str] = field(default_factory=dict)  # the LMS's own identifiers
     typed_id: str | None = None  # what the student typed, which chose their data
-    reasons: tuple[str, ...] = ()  # why the instructor should look at it
+    reasons: tuple[Reason, ...] = ()
     notes: tuple[str, ...] = ()  # what was mended or stopped; the student may see these
     submitted: bool = True
     seconds_late: float = 0

@@ -9,9 +9,9 @@ from playwright.sync_api import expect
 
 from checker.authoring.assignments import source_notebook
 from checker.grading.batch import Options
-from checker.grading.creation import init_course
 from checker.grading.pipeline import grade
-from checker.grading.simulation import Simulator, cell
+from checker.grading.setup.creation import init_course
+from checker.grading.setup.simulation import Simulator, cell
 from checker.paths import ASSIGNMENTS
 
 NAME, STUDENT = "loglinear", "simulated-0001"

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from checker.authoring.assignments import assignment_sources, source_notebook
-from checker.grading.execution.roles import grade_id, is_answer, without_secrets
-from checker.grading.repair import repair
+from checker.grading.notebook.repair import repair
+from checker.grading.notebook.roles import grade_id, is_answer, without_secrets
 from tests.grading.notebooks import WRITING, Submission, source
 
 

@@ -1,11 +1,6 @@
 """Running a repaired notebook in a process of its own, which hands over only plain data.
 
-The grader's side is runner, script, session, watchdog and outputs; the student's side is worker,
-shell and figures; server, isolation and syscalls make the confined processes.
+The grader's side is runner, script, session and watchdog; the student's side is worker,
+shell, capture and figures; server, isolation and syscalls make the confined processes.
+Nothing is imported here: the server must enter its namespaces before NumPy is loaded.
 """
-
-from checker.grading.execution.launch import ConfinementUnavailable, RunnerFailed
-from checker.grading.execution.limits import Limits
-from checker.grading.execution.runner import Files, Run, Runner
-
-__all__ = ["ConfinementUnavailable", "Files", "Limits", "Run", "Runner", "RunnerFailed"]

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from traitlets.config import Config
+
 from checker.i18n import tr, translatable
 
 MB = 2**20
@@ -22,6 +24,15 @@ class Limits:
         for name, value in vars(self).items():
             if not value > 0:
                 raise ValueError(tr("The limit {name} must be greater than 0.", name=name))
+
+
+def limits_of(config: Config) -> Limits:
+    """nbgrader's own setting of a cell's time holds here too. It cannot lift the limit."""
+    default = Limits()
+    seconds = config.Execute.get("timeout", config.ExecutePreprocessor.get("timeout"))
+    if seconds is None or float(seconds) <= 0:
+        return default
+    return Limits(float(seconds), max(default.notebook_seconds, 10 * float(seconds)))
 
 
 # Why a cell was stopped.

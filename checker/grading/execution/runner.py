@@ -3,30 +3,14 @@
 import os
 import threading
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from checker.grading.execution.launch import ConfinedLauncher, Launcher
 from checker.grading.execution.limits import Limits
-
-if TYPE_CHECKING:
-    from nbformat import NotebookNode
-
-    from checker.answers import Answer
-    from checker.grading.repair import Repaired
-
-Files = Mapping[str, Path | bytes]  # by their names in the scratch folder
-
-
-@dataclass(frozen=True)
-class Run:
-    answers: "dict[str, Answer]"  # by question id, as each stood at its test cell
-    student_id: str | None  # as it stood at the data cell; None if there was none
-    notebook: "NotebookNode"  # with outputs; their HTML is the student's, and is not safe to show
-    notes: list[str]  # cells that were stopped, and why
-    code_seconds: float  # processor time inside the cells, as the process itself reports it
-    finished: bool = True  # False if the notebook's time ran out, so later answers are missing
+from checker.grading.execution.run import Files, Run
+from checker.grading.execution.session import Session
+from checker.grading.notebook.repair import Repaired
 
 
 class Runner:
@@ -55,11 +39,8 @@ class Runner:
     def __exit__(self, *_: object) -> None:
         self._launcher.close()
 
-    def run(self, repaired: "Repaired", files: Files | Iterable[Path] = ()) -> Run:
+    def run(self, repaired: Repaired, files: Files | Iterable[Path] = ()) -> Run:
         """`files` are copied to the scratch folder, under their keys or else their own names."""
-        # The server imports this package, and must enter its namespaces before NumPy is loaded.
-        from checker.grading.execution.session import Session
-
         named = files if isinstance(files, Mapping) else {path.name: path for path in files}
         with self._slots:
             return Session(repaired.notebook, named, self._limits).run(self._launcher)

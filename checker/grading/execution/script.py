@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from checker.grading.execution.roles import DATA, STUDENT_ID, grade_id, is_answer, is_test
-from checker.grading.execution.statements import assigned_names
+from checker.grading.notebook.roles import DATA, STUDENT_ID, grade_id, is_answer, is_test
+from checker.grading.notebook.statements import assigned_names
 
 
 @dataclass

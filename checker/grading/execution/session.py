@@ -20,11 +20,11 @@ from nbformat import NotebookNode, from_dict
 from checker.answers import Answer
 from checker.grading.execution.launch import Launcher, RunnerFailed, Student
 from checker.grading.execution.limits import MB, REASONS, Limits
-from checker.grading.execution.outputs import error_output, read_output, text
-from checker.grading.execution.roles import grade_id, is_test
-from checker.grading.execution.runner import Files, Run
+from checker.grading.execution.run import Files, Run
 from checker.grading.execution.script import Step, steps_of
 from checker.grading.execution.watchdog import Watchdog
+from checker.grading.notebook.outputs import error_output, read_output, text
+from checker.grading.notebook.roles import grade_id, is_test
 from checker.i18n import tr
 
 ANSWER_BYTES = 8 * MB  # what a process may send besides its outputs

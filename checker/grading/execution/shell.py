@@ -16,10 +16,10 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from checker.grading.execution.capture import Recorder, Stream
 from checker.grading.execution.figures import discard_figures, show_figures_inline
-from checker.grading.execution.outputs import error_output
-from checker.grading.execution.recorder import Recorder, Stream
-from checker.grading.execution.statements import assigned_names, changed_names
+from checker.grading.notebook.outputs import error_output
+from checker.grading.notebook.statements import assigned_names, changed_names
 from checker.i18n import tr
 
 INSTALLERS = ("pip", "conda", "mamba", "micromamba", "uv")

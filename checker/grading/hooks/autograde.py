@@ -55,4 +55,4 @@ class WorkbookAutograder(NotebookExporter):
             score = "-" if result.score is None else f"{result.score:g}"
             log = converter.log.warning if result.reasons else converter.log.info
             line = f"{name}/{result.student_id}: {score} / {result.max_score:g}"
-            log("%s", " ".join([line, *result.reasons]))
+            log("%s", " ".join([line, *map(str, result.reasons)]))

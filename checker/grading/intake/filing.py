@@ -22,6 +22,7 @@ from checker.grading.intake.layouts import Parcel, folder_key, sort_download
 from checker.grading.intake.notebooks import Template, documents
 from checker.grading.intake.roster import Evidence, Roster
 from checker.grading.intake.store import Receipt, Store, safe_id
+from checker.grading.results import Reason
 from checker.i18n import tr
 
 
@@ -31,7 +32,7 @@ class Submission:
     folder: Path
     name: str = ""
     lms: Mapping[str, str] = field(default_factory=dict)  # see `Parcel`; goes into `Result.lms`
-    flags: tuple[str, ...] = ()  # reasons for review
+    flags: tuple[Reason, ...] = ()
 
 
 def collect(
@@ -51,7 +52,7 @@ class _Office:
         self.course, self.assignment, self.roster = course, assignment, roster
         self.store = Store(course, assignment)
         self.others = {path.name for path in (course.root / "source").iterdir()} - {assignment}
-        self.flags: dict[str, list[str]] = {}
+        self.flags: dict[str, list[Reason]] = {}
         # Folders that differ only in case are one folder on macOS and Windows.
         self.spelling = {canonical_id(path.name): path.name for path in self._student_folders()}
         self.ids = {folder_key(each): each for each in self._filed() - set(self.store.receipts)}
@@ -91,7 +92,14 @@ class _Office:
                 continue
             known = [[], *map(template.work, documents(there))]
             self.flags[student_id] = [
-                tr("Another attempt, {file}, lies outside the folder that was graded.", file=name)
+                Reason(
+                    "stray_attempt",
+                    tr(
+                        "Another attempt, {file}, lies outside the folder that was graded.",
+                        file=name,
+                    ),
+                    (name,),
+                )
                 for name in (
                     d.entry.name for d in documents(parcel.files) if template.work(d) not in known
                 )
@@ -150,7 +158,7 @@ class _Office:
             receipt = self.store.receipts.get(student_id, Receipt(""))
             folder = self.course.submitted(student_id, self.assignment)
             faults = [
-                fault_text(why, file)
+                Reason("unreadable_file", fault_text(why, file), (file,))
                 for file, why in receipt.faults.items()
                 if file not in (entry.name for entry in folder_entries(folder))  # added by hand
             ]

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 from checker.datasets import canonical_id
 from checker.grading.intake.roster import Member, Roster, name_forms, squeezed, words
-from checker.grading.results import Result
+from checker.grading.results import Reason, Result
 from checker.i18n import tr
 
 LISTED = 5
@@ -23,7 +23,7 @@ class Identity:
     student_id: str  # the student number as far as it is known, else the gradebook's id
     name: str
     member: Member | None
-    flags: tuple[str, ...]
+    flags: tuple[Reason, ...]
 
 
 @dataclass
@@ -32,7 +32,7 @@ class _Claim:
     typed: str  # canonical
     member: Member | None = None
     number: str = ""  # the student number that the roster, the LMS or the folder vouches for
-    doubt: str = ""
+    doubt: Reason | None = None
 
     @property
     def lms(self) -> Mapping[str, str]:
@@ -62,7 +62,7 @@ def identify(results: Iterable[Result], roster: Roster | None = None) -> dict[st
         key, student_id = claim.result.student_id, _listed_id(claim)
         flags = _flags(claim, typists[claim.typed], roster)
         if listed[canonical_id(student_id)] > 1:
-            flags.append(tr("Another submission also belongs to {id}.", id=student_id))
+            flags.append(_second_submission(student_id))
             student_id = key
         name = (claim.member.name if claim.member else "") or claim.result.name
         identities[key] = Identity(student_id, name, claim.member, tuple(dict.fromkeys(flags)))
@@ -83,9 +83,12 @@ def _match_roster(claims: list[_Claim], roster: Roster) -> None:
             if len(winners) == 1 and claim is winners[0]:
                 claim.member, claim.number = member, member.id
             if len(ranked) > 1 and (len(winners) > 1 or claim is not winners[0]):
-                claim.doubt = tr(
-                    "Another submission also belongs to {id}.", id=member.id or member.name
-                )
+                claim.doubt = _second_submission(member.id or member.name)
+
+
+def _second_submission(owner: str) -> Reason:
+    text = tr("Another submission also belongs to {id}.", id=owner)
+    return Reason("second_submission", text, (owner,))
 
 
 def _trust_labels(claims: list[_Claim], roster: Roster) -> None:
@@ -113,15 +116,17 @@ def _agreeing(group: list[_Claim], field: str, roster: Roster) -> int:
 def _trust_typed(claim: _Claim, owner: _Claim, roster: Roster) -> None:
     member = roster.by_id.get(claim.typed)
     if owner is not claim or (member and claim.member):
-        claim.doubt = tr("The typed ID {typed} belongs to another student.", typed=_shown(claim))
+        text = tr("The typed ID {typed} belongs to another student.", typed=_shown(claim))
+        claim.doubt = Reason("others_id", text, (claim.typed,))
     elif member and _names_clash(claim.result.name, member.name):
-        claim.doubt = tr(
+        text = tr(
             "The typed ID {typed} is that of {name} on the roster.",
             typed=_shown(claim),
             name=member.name,
         )
+        claim.doubt = Reason("others_id", text, (claim.typed,))
     elif member:
-        claim.member, claim.number, claim.doubt = member, member.id, ""
+        claim.member, claim.number, claim.doubt = member, member.id, None
     elif claim.lms["system"] != "folder":
         claim.number = unicodedata.normalize("NFKC", str(claim.result.typed_id)).strip()
 
@@ -146,10 +151,10 @@ def _shown(claim: _Claim) -> str:
     return f'"{str(claim.result.typed_id).strip()[:40]}"'
 
 
-def _flags(claim: _Claim, typists: list[Result], roster: Roster) -> list[str]:
+def _flags(claim: _Claim, typists: list[Result], roster: Roster) -> list[Reason]:
     flags = [claim.doubt] if claim.doubt else []
     if not claim.typed and claim.result.questions:
-        flags.append(tr("No student ID was typed."))
+        flags.append(Reason("no_id", tr("No student ID was typed.")))
     # In an LMS's own list, the student number may stand in the column of logins.
     logins = claim.member.logins if claim.member and roster.system else ()
     theirs = map(canonical_id, (claim.number, *logins))
@@ -159,7 +164,7 @@ def _flags(claim: _Claim, typists: list[Result], roster: Roster) -> list[str]:
             flag = tr("The typed ID {typed} is not the roster's, {id}.", typed=typed, id=number)
         else:
             flag = tr("The typed ID {typed} is not the sender's, {id}.", typed=typed, id=number)
-        flags.append(flag)
+        flags.append(Reason("mistyped_id", flag, (claim.typed,)))
     if claim.typed and len(typists) > 1:
         others = [
             f"{each.name} ({each.student_id})" if each.name else each.student_id
@@ -167,11 +172,13 @@ def _flags(claim: _Claim, typists: list[Result], roster: Roster) -> list[str]:
             if each is not claim.result
         ]
         names = ", ".join(others[:LISTED] + ["…"] * (len(typists) > LISTED + 1))
-        flags.append(
-            tr("The typed ID {typed} is shared with {others}.", typed=_shown(claim), others=names)
+        text = tr(
+            "The typed ID {typed} is shared with {others}.", typed=_shown(claim), others=names
         )
+        sharers = (each.student_id for each in typists[: LISTED + 1] if each is not claim.result)
+        flags.append(Reason("shared_id", text, tuple(sharers)))
     if roster.members and not claim.member and not claim.doubt:
-        flags.append(_not_on_roster(_listed_id(claim), roster))
+        flags.append(Reason("not_on_roster", _not_on_roster(_listed_id(claim), roster)))
     return flags
 
 

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from checker.grading.course import Course
-from checker.grading.storage import write_whole
+from checker.grading.course import Course, write_whole
 
 Content = TypeVar("Content")
 

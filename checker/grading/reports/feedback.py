@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from nbformat import NotebookNode
 
-from checker.grading.execution.outputs import BASE64
+from checker.grading.notebook.outputs import BASE64
 from checker.grading.reports.pages import render
 from checker.grading.reports.prose import prose
 from checker.grading.results import Result

@@ -26,7 +26,7 @@ def class_lines(assignment: str, results: Iterable[Result], roster: Roster | Non
     results = list(results)
     identities = identify(results, roster)
     lines = [
-        Line(identity.student_id, identity.name, result, result.reasons)
+        Line(identity.student_id, identity.name, result, tuple(map(str, result.reasons)))
         for result in results
         if result.submitted and (identity := identities[result.student_id])
     ]

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
-from checker.grading.course import Course
+from checker.grading.course import Course, write_whole
 from checker.grading.intake import Roster, read_or_recall
 from checker.grading.reports.lines import Line, class_lines
 from checker.grading.reports.pages import render
@@ -19,7 +19,6 @@ from checker.grading.reports.summary import (
 )
 from checker.grading.reports.worksheet import Filled, fill, read_worksheet
 from checker.grading.results import Result
-from checker.grading.storage import write_whole
 from checker.i18n import using_language
 
 

@@ -8,16 +8,16 @@ from pathlib import Path
 import pytest
 
 from checker.authoring.assignments import source_notebook
-from checker.grading.configuration import load_config
 from checker.grading.course import Course
-from checker.grading.creation import init_course
-from checker.grading.gradebook import open_gradebook
-from checker.grading.simulation import Simulator
+from checker.grading.course.configuration import load_config
+from checker.grading.gradebook.ledger import open_gradebook
+from checker.grading.setup.creation import init_course
+from checker.grading.setup.simulation import Simulator
 from checker.paths import ASSIGNMENTS
 
 # `python -m nbgrader`, less an import that takes a third of its start-up.
 NBGRADER = """
-from checker.grading.startup import skip_slow_import
+from checker.terminal import skip_slow_import
 skip_slow_import()
 import nbgrader.__main__
 """

@@ -12,7 +12,7 @@ import pytest
 from nbconvert.filters import markdown2html
 
 from checker.cli import main
-from checker.grading.simulation import Simulator, cell
+from checker.grading.setup.simulation import Simulator, cell
 from tests.grading.downloads import write_zip
 
 FULL = 20

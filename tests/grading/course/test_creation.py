@@ -4,10 +4,10 @@ import pytest
 from checker.authoring.assignments import assignment_sources
 from checker.cli import main
 from checker.grading.course import Course
-from checker.grading.execution import Runner
+from checker.grading.execution.runner import Runner
+from checker.grading.notebook.repair import Repaired
 from checker.grading.pipeline import grade
-from checker.grading.repair import Repaired
-from checker.grading.simulation import Simulator, cell
+from checker.grading.setup.simulation import Simulator, cell
 from checker.i18n import tr
 
 OWN = """\

@@ -4,8 +4,10 @@ from collections import Counter
 import pytest
 
 from checker.cli import main
-from checker.grading import batch, demo
-from checker.grading.execution import ConfinementUnavailable, Runner
+from checker.grading import batch
+from checker.grading.execution.launch import ConfinementUnavailable
+from checker.grading.execution.runner import Runner
+from checker.grading.setup import demo
 
 
 def statuses(root):

@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from checker.grading.pipeline import grade
-from checker.grading.simulation import Simulator
+from checker.grading.setup.simulation import Simulator
 
 NAME, SIZE = "loglinear", 6
 # The command, killed just before its Nth rename or commit: the moments at which the course changes.

@@ -7,9 +7,9 @@ import nbformat
 import pytest
 from nbgrader.apps import NbGraderAPI
 
-from checker.grading.configuration import load_config
+from checker.grading.course.configuration import load_config
 from checker.grading.pipeline import grade
-from checker.grading.simulation import cell
+from checker.grading.setup.simulation import cell
 
 NAME = "loglinear"
 

@@ -6,11 +6,10 @@ import os
 import pytest
 from openpyxl import Workbook
 
-from checker.grading import scheme
-from checker.grading.execution import RunnerFailed
-from checker.grading.execution.launch import ConfinedLauncher
+from checker.grading.execution.launch import ConfinedLauncher, RunnerFailed
+from checker.grading.marking import scheme
 from checker.grading.pipeline import grade
-from checker.grading.simulation import cell
+from checker.grading.setup.simulation import cell
 
 NAME = "loglinear"
 
@@ -73,7 +72,7 @@ def test_manual_marks_reach_the_reports_and_survive(course, students, gradebook)
     students.hand_in("s1", resubmitted)
     for result in (only(course), only(course)):
         assert (result.score, result.status) == (18.5, "needs_review")
-        assert "changed after you marked it by hand (interpretation)" in result.reasons[0]
+        assert "changed after you marked it by hand (interpretation)" in result.reasons[0].text
     with gradebook(course) as book:
         mark_by_hand(book, "s1", "interpretation", 0)
     assert (only(course).score, only(course).status) == (16, "graded")
@@ -130,7 +129,7 @@ def test_a_bug_in_the_key_gives_no_zero_and_stops_nobody_else(course, students, 
     append(course.key(NAME), f"\nKEY = Assignment({bug}, KEY.questions)\n")
     graded = grade(course, NAME)
     assert [(r.score, r.status) for r in graded.results] == [(None, "needs_review"), (20, "graded")]
-    assert "(loglinear.py:" in graded.results[0].reasons[0]
+    assert "(loglinear.py:" in graded.results[0].reasons[0].text
 
 
 @pytest.mark.parametrize(
@@ -187,7 +186,7 @@ def test_a_package_that_the_grader_lacks_is_no_silent_loss(course, students):
     colab, harmless, lacks = grade(course, NAME).results
     assert (colab.status, harmless.status, harmless.notes) == ("graded", "graded", ())
     assert (lacks.score, lacks.status) == (19, "needs_review")
-    assert "the module fancy_plots could not be imported" in lacks.reasons[0]
+    assert "the module fancy_plots could not be imported" in lacks.reasons[0].text
     assert "cell for df failed: ModuleNotFound" in course.feedback("lacks", NAME).read_text("utf-8")
     assert grade(course, NAME).afresh == 1  # in case it has been installed since
 
@@ -198,7 +197,7 @@ def test_a_failing_set_up_cell_is_no_silent_zero(course, students):
     source.write_bytes(source.read_bytes().replace(b"cat_shelter", b"dog_shelter"))
     result = only(course)
     assert result.status == "needs_review"
-    assert "set-up cells failed (AttributeError)" in result.reasons[0]
+    assert "set-up cells failed (AttributeError)" in result.reasons[0].text
 
 
 def test_the_roster_is_remembered_and_an_unreadable_name_stops_nobody(course, students, tmp_path):

@@ -2,9 +2,9 @@ import sys
 
 import pytest
 
-from checker.grading.execution import Limits, Runner
-from checker.grading.execution.limits import MB
-from checker.grading.repair import repair
+from checker.grading.execution.limits import MB, Limits
+from checker.grading.execution.runner import Runner
+from checker.grading.notebook.repair import repair
 from tests.grading.notebooks import source
 
 SMALL = Limits(

@@ -36,10 +36,11 @@ def become_ordinary():
 def main(user, code, *hidden):
     if user == "ordinary" and os.geteuid() == 0:
         become_ordinary()
-    from checker.grading.execution import Limits, Runner
+    from checker.grading.execution.limits import Limits
+    from checker.grading.execution.runner import Runner
 
     with Runner(hidden=hidden, limits=Limits(processes=12, scratch_bytes=2**23)) as runner:
-        from checker.grading.repair import repair
+        from checker.grading.notebook.repair import repair
         from tests.grading.notebooks import Submission, printed, source
 
         done = runner.run(repair(Submission(answer_third=code).notebook, source()))

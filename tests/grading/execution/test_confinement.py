@@ -16,9 +16,10 @@ from pathlib import Path
 import psutil
 import pytest
 
-from checker.grading.execution import ConfinementUnavailable, Runner, RunnerFailed
+from checker.grading.execution.launch import ConfinementUnavailable, RunnerFailed
+from checker.grading.execution.runner import Runner
 from checker.grading.execution.view import mount_plan
-from checker.grading.repair import repair
+from checker.grading.notebook.repair import repair
 from checker.paths import SOLUTIONS
 from tests.grading.notebooks import Submission, printed, source, values
 

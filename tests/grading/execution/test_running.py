@@ -12,8 +12,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from checker.grading.execution import Limits, Runner
-from checker.grading.repair import repair
+from checker.grading.execution.limits import Limits
+from checker.grading.execution.runner import Runner
+from checker.grading.notebook.repair import repair
 from tests.grading.notebooks import RIGHT, Submission, printed, source, values
 
 ONLY_THIRD = {"first": None, "second": None, "third": 4}

@@ -5,8 +5,11 @@ import sys
 
 import pytest
 
-from checker.grading.execution import ConfinementUnavailable, Limits, Runner, launch
-from checker.grading.repair import repair
+from checker.grading.execution import launch
+from checker.grading.execution.launch import ConfinementUnavailable
+from checker.grading.execution.limits import Limits
+from checker.grading.execution.runner import Runner
+from checker.grading.notebook.repair import repair
 from tests.grading.notebooks import RIGHT, Submission, printed, source, values
 
 WITHOUT_POSIX = """

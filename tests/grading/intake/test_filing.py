@@ -264,7 +264,7 @@ def test_oversize_archives_are_refused(course, tmp_path, monkeypatch):
 def test_a_bad_entry_costs_only_its_own_student(course, tmp_path, size, flag):
     good, bad = found = collect(course, NAME, declaring(tmp_path / "d.zip", size))
     assert typed_ids(found) == {"s01": "s01", "s02": None}
-    assert not good.flags and flag in bad.flags[0]
+    assert not good.flags and flag in bad.flags[0].text
     assert collect(course, NAME) == found
     write_files(bad.folder, {"a.ipynb": B})
     assert not collect(course, NAME)[1].flags
@@ -274,7 +274,7 @@ def test_a_link_in_a_zip_is_not_made(course):
     link = zipfile.ZipInfo("s02/a.ipynb")
     link.external_attr = (stat.S_IFLNK | 0o777) << 16
     _, linked = take(course, {"s01/a.ipynb": A, link: "../../s01/loglinear/a.ipynb"})
-    assert "is a link" in linked.flags[0] and not list(linked.folder.iterdir())
+    assert "is a link" in linked.flags[0].text and not list(linked.folder.iterdir())
 
 
 @pytest.mark.parametrize(

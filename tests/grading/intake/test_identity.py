@@ -16,7 +16,10 @@ def roster(tmp_path):
 
 def named(results, roster=None):
     """Each one's ID in the reports, and its flags."""
-    return [(each.student_id, " ".join(each.flags)) for each in identify(results, roster).values()]
+    return [
+        (each.student_id, " ".join(map(str, each.flags)))
+        for each in identify(results, roster).values()
+    ]
 
 
 def loose(label, typed):

@@ -9,7 +9,7 @@ from checker.answers import Verdict
 from checker.grading.reports import feedback_page, write_reports
 from checker.grading.reports.prose import formula
 from checker.grading.reports.summary import distribution
-from checker.grading.results import QuestionResult
+from checker.grading.results import QuestionResult, Reason
 from checker.i18n import using_language
 from tests.grading.downloads import NAME, new_course, result, roster_of, source, write_files
 
@@ -76,7 +76,7 @@ def test_feedback_shows_the_students_code_output_and_plots():
 
 
 def test_feedback_holds_no_hidden_test_and_no_other_student():
-    flagged = result("s01", "s01", reasons=("The typed ID is shared with s02.",))
+    flagged = result("s01", "s01", reasons=(Reason("no_id", "The typed ID is shared with s02."),))
     html = feedback_page(flagged, source())
     assert "provisional" in html
     assert not any(part in html for part in ("s02", "HIDDEN TESTS", "in_kernel"))
@@ -90,7 +90,7 @@ def test_unmarkable_work_shows_no_score():
 def test_nothing_from_a_student_can_run_or_fetch(tmp_path):
     verdict = Verdict("incorrect", *[HOSTILE] * 4)
     question = replace(WRONG, verdict=verdict, answer=HOSTILE, comment=HOSTILE, title=HOSTILE)
-    texts = {"name": HOSTILE, "reasons": (HOSTILE,), "notes": (HOSTILE,)}
+    texts = {"name": HOSTILE, "reasons": (Reason("no_id", HOSTILE),), "notes": (HOSTILE,)}
     hostile = result('"><i id=z>', HOSTILE, questions=(question,), **texts)
     kinds = ("text/html", "text/plain", "text/markdown", "application/javascript", "image/png")
     outputs = [v4.new_output("display_data", {kind: HOSTILE}) for kind in (*kinds, "image/svg+xml")]
@@ -111,7 +111,7 @@ def test_the_class_report_in_order(tmp_path):
     write_files(course.feedback("s01", NAME).parent, {f"{NAME}.html": ""})
     answers = {"s01": RIGHT, "s02": WRONG, "s03": WRONG, "s04": replace(WRONG, manual_points=2)}
     results = [result(key, key, questions=(q, FOLLOWED, ESSAY)) for key, q in answers.items()]
-    results.append(result("s05", points=None, reasons=("a.pdf is a PDF.",)))
+    results.append(result("s05", points=None, reasons=(Reason("no_id", "a.pdf is a PDF."),)))
     page = report(course, results, roster_of(tmp_path, "id\ns01\ns02\ns03\ns04\ns05\ns06\n"))
     parts = [
         *("Review queue", "s05", "a.pdf is a PDF.", "Not handed in s06", "not marked yet: 4"),

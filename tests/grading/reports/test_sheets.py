@@ -5,7 +5,7 @@ import pytest
 from openpyxl import load_workbook
 
 from checker.grading.reports import read_worksheet, write_reports
-from checker.grading.results import QuestionResult
+from checker.grading.results import QuestionResult, Reason
 from tests.grading.downloads import NAME, from_lms, new_course, result, roster_of, write_files
 
 
@@ -26,9 +26,9 @@ def test_grades_csv(course, tmp_path):
     )
     results = [
         from_lms("moodle", 11, "Ken Sato", "007", points=7.25),
-        result("s02", points=None, reasons=('a "b",\nc',)),
+        result("s02", points=None, reasons=(Reason("no_id", 'a "b",\nc'),)),
         result("s03", "s03", points=0),
-        result("s05", "x", reasons=("odd ID",), late_penalty=2, seconds_late=9),
+        result("s05", "x", reasons=(Reason("no_id", "odd ID"),), late_penalty=2, seconds_late=9),
     ]
     write_reports(course, NAME, results, roster)
     assert [row[:6] for row in rows_of(course.reports(NAME) / "grades.csv")] == [
@@ -53,7 +53,7 @@ def test_a_pending_manual_mark_is_shown(course):
 
 @pytest.mark.parametrize("text", ["=1+1", "+A1", "-2+3", "@SUM(1)", " =1", "\t=1", "＝1"])
 def test_no_cell_is_a_live_formula(course, text):
-    write_reports(course, NAME, [result(text, text, name=text, reasons=(text,))])
+    write_reports(course, NAME, [result(text, text, name=text, reasons=(Reason("no_id", text),))])
     row = rows_of(course.reports(NAME) / "grades.csv")[1]
     assert text not in row and row[0] == row[4] == row[5] == f"'{text}"
     sheet = load_workbook(course.reports(NAME) / "grades.xlsx").active
@@ -63,7 +63,9 @@ def test_no_cell_is_a_live_formula(course, text):
 
 def test_unwritable_characters_stop_nothing(course):
     write_reports(
-        course, NAME, [result("s01", "a\x00\x1b\ud800", name="\udc80", reasons=("\x07",))]
+        course,
+        NAME,
+        [result("s01", "a\x00\x1b\ud800", name="\udc80", reasons=(Reason("no_id", "\x07"),))],
     )
     assert rows_of(course.reports(NAME) / "grades.csv")[1][9] == "a\ufffd\ufffd\ufffd"
 

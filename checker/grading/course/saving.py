@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from checker.grading.course import Course
+from checker.grading.course.layout import Course
 from checker.i18n import tr
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from checker.grading.execution.roles import grade_id, is_answer
+from checker.grading.notebook.roles import grade_id, is_answer
 from checker.grading.reports.pages import OUTCOMES
 from checker.grading.reports.summary import outcome
 from checker.grading.results import QuestionResult, Result

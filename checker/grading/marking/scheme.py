@@ -2,7 +2,6 @@
 
 import json
 import re
-import traceback
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from importlib.metadata import version
@@ -13,12 +12,14 @@ from nbformat import NotebookNode, v4
 
 from checker.answers import Answer, Assignment
 from checker.exercises.keys import load_key
-from checker.grading.configuration import TEXT_STUB
 from checker.grading.course import Course
-from checker.grading.execution import Limits, Run
-from checker.grading.execution.roles import DATA, grade_id, is_answer, variable
-from checker.grading.records import digest, file_digest, folder_digest
-from checker.grading.results import QuestionResult, Result
+from checker.grading.course.configuration import TEXT_STUB
+from checker.grading.execution.limits import Limits
+from checker.grading.execution.run import Run
+from checker.grading.marking.digests import digest, file_digest, folder_digest
+from checker.grading.marking.faults import broken_key
+from checker.grading.notebook.roles import DATA, grade_id, is_answer, variable
+from checker.grading.results import QuestionResult, Reason, Result
 from checker.i18n import spellings, tr
 
 MAX_WRITING = 20_000
@@ -87,7 +88,7 @@ class Scheme:
                 )
             )
 
-    def unmarked(self, student_id: str, reason: str) -> Result:
+    def unmarked(self, student_id: str, reason: Reason) -> Result:
         return replace(self._empty(student_id), reasons=(reason,))
 
     def _empty(self, student_id: str) -> Result:
@@ -133,23 +134,25 @@ class Scheme:
         return question if has_own_text else replace(question, auto_points=0)
 
 
-def _doubts(run: Run) -> Iterator[str]:
+def _doubts(run: Run) -> Iterator[Reason]:
     """What may have cost marks through no fault in the answers."""
     if not run.finished:
-        yield tr("The later answers were never reached.")
+        yield Reason("unfinished", tr("The later answers were never reached."))
     if module := missing_module(run):
-        yield tr(
+        text = tr(
             "An answer is blank, and the module {module} could not be imported here. If it is a "
             "package, install it and grade again.",
             module=module,
         )
+        yield Reason("missing_module", text, (module,))
     names = [grade_id(cell) for cell in run.notebook.cells]
     for cell in run.notebook.cells[: names.index(DATA) + 1] if DATA in names else ():
         errors = [each.ename for each in _errors(cell)]
         if errors and grade_id(cell) and not is_answer(cell):
-            yield tr(
+            text = tr(
                 "One of the assignment's own set-up cells failed ({error}).", error=errors[0][:60]
             )
+            yield Reason("setup_failed", text)
             return
 
 
@@ -175,18 +178,6 @@ def _errors_behind_blanks(run: Run) -> Iterator[str]:
 
 def _errors(cell: NotebookNode) -> list[NotebookNode]:
     return [each for each in cell.get("outputs", ()) if each.output_type == "error"]
-
-
-def describe_fault(error: BaseException, path: Path) -> str:
-    """An error in one line, with the last line of `path` that it passed through."""
-    lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
-    place = f" ({path.name}:{lines[-1]})" if lines else ""
-    return f"{type(error).__name__}: {str(error)[:300]}{place}"
-
-
-def broken_key(path: Path, error: BaseException) -> ValueError:
-    fault = describe_fault(error, path)
-    return ValueError(tr("{path} has an error: {error}", path=path, error=fault))
 
 
 def _loaded(path: Path) -> Assignment:

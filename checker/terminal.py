@@ -1,4 +1,4 @@
-"""The progress bar of every long step."""
+"""What the commands share: the progress bar of every long step, and a quicker start."""
 
 import sys
 from collections.abc import Iterable
@@ -17,3 +17,12 @@ def progress(items: Iterable[Item], label: str, total: int | None = None) -> Ite
         mininterval=0.1 if sys.stderr.isatty() else 5,  # A log gets a line now and then.
         bar_format="{desc}: {n_fmt}/{total_fmt} |{bar:30}| {elapsed}",
     )
+
+
+def skip_slow_import() -> None:
+    """Call before nbformat is imported.
+
+    Its jsonschema spends a third of our start-up on an optional grammar for web addresses, which no
+    notebook needs, and does without it if the import fails.
+    """
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]

@@ -5,7 +5,7 @@ import json
 from base64 import b64encode
 from typing import Any
 
-from checker.grading.execution.outputs import IMAGE_TYPES, TEXT_TYPES
+from checker.grading.notebook.outputs import IMAGE_TYPES, TEXT_TYPES
 from checker.i18n import tr
 
 CELL_CHARACTERS = 50_000

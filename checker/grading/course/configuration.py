@@ -6,8 +6,7 @@ from contextlib import chdir
 from jupyter_core.paths import jupyter_config_path
 from traitlets.config import Application, Config
 
-from checker.grading.course import Course
-from checker.grading.execution import Limits
+from checker.grading.course.layout import Course
 from checker.i18n import tr, translatable
 
 CONFIG_FILE = "nbgrader_config.py"
@@ -47,15 +46,6 @@ c.ClearSolutions.text_stub = {text_stub!r}
 
 def config_text() -> str:
     return TEMPLATE.format(text_stub=tr(TEXT_STUB), hooks=HOOKS)
-
-
-def limits_of(config: Config) -> Limits:
-    """nbgrader's own setting of a cell's time holds here too. It cannot lift the limit."""
-    default = Limits()
-    seconds = config.Execute.get("timeout", config.ExecutePreprocessor.get("timeout"))
-    if seconds is None or float(seconds) <= 0:
-        return default
-    return Limits(float(seconds), max(default.notebook_seconds, 10 * float(seconds)))
 
 
 def load_config(course: Course) -> Config:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from checker.grading.execution.outputs import BASE64, IMAGE_TYPES
-from checker.grading.execution.roles import without_hidden_tests
-from checker.grading.execution.statements import assigned_names
+from checker.grading.notebook.outputs import BASE64, IMAGE_TYPES
+from checker.grading.notebook.roles import without_hidden_tests
+from checker.grading.notebook.statements import assigned_names
 from checker.i18n import tr
 
 MAX_CELLS = 2_000

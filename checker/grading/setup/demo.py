@@ -3,11 +3,10 @@
 from pathlib import Path
 
 from checker.grading.batch import Options
-from checker.grading.course import Course
-from checker.grading.execution import ConfinementUnavailable
+from checker.grading.course import Course, write_whole
+from checker.grading.execution.launch import ConfinementUnavailable
 from checker.grading.pipeline import Graded, grade
-from checker.grading.simulation import Simulator, simulated_ids
-from checker.grading.storage import write_whole
+from checker.grading.setup.simulation import Simulator, simulated_ids
 from checker.i18n import tr, using_language
 
 ASSIGNMENT, CLASS_SIZE = "loglinear", 24

@@ -6,8 +6,8 @@ where it is gets moved.
 
 from typing import Any
 
-from checker.grading.execution.roles import STUDENT_ID, grade_id, is_answer, is_test, variable
-from checker.grading.repair.cells import Cell
+from checker.grading.notebook.cells import Cell
+from checker.grading.notebook.roles import STUDENT_ID, grade_id, is_answer, is_test, variable
 
 
 class Arrangement:

@@ -5,8 +5,8 @@ from difflib import get_close_matches
 from itertools import pairwise
 from typing import Any
 
-from checker.grading.execution.roles import grade_id, is_answer, is_test, variable, without_secrets
-from checker.grading.repair.cells import Cell
+from checker.grading.notebook.cells import Cell
+from checker.grading.notebook.roles import grade_id, is_answer, is_test, variable, without_secrets
 
 LIKENESS, COMPARED_CHARACTERS = 0.6, 1_000
 

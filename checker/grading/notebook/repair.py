@@ -7,12 +7,12 @@ from typing import Any
 
 from nbformat import NotebookNode, from_dict
 
-from checker.grading.execution.roles import grade_id, is_answer, is_test, variable, without_secrets
-from checker.grading.execution.statements import assigned_names
-from checker.grading.repair import edits
-from checker.grading.repair.cells import Cell, field, read_cells
-from checker.grading.repair.matching import match
-from checker.grading.repair.order import Arrangement
+from checker.grading.notebook import edits
+from checker.grading.notebook.cells import Cell, field, read_cells
+from checker.grading.notebook.matching import match
+from checker.grading.notebook.order import Arrangement
+from checker.grading.notebook.roles import grade_id, is_answer, is_test, variable, without_secrets
+from checker.grading.notebook.statements import assigned_names
 from checker.i18n import LANGUAGES, tr, translatable
 
 NOTES = {

@@ -13,8 +13,8 @@ from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import Column, MetaData, String, Table, Text, create_engine, inspect, select, text
 from traitlets.config import Config
 
-from checker.grading.records import Record
-from checker.grading.results import Result
+from checker.grading.gradebook.last_run import Record
+from checker.grading.results import Reason, Result
 from checker.i18n import tr
 
 # Beside nbgrader's tables, so that a record and its marks are saved together or not at all.
@@ -172,12 +172,12 @@ class Entry:
             if grade.manual_score is not None and grade.needs_manual_grade
         ]
         if doubtful:
-            reason = tr(
+            said = tr(
                 "The answer changed after you marked it by hand ({questions}). Your mark is kept: "
                 "change it or press Resolve in the formgrader.",
                 questions=", ".join(doubtful),
             )
-            reasons += (reason,)
+            reasons += (Reason("changed_after_marking", said, tuple(doubtful)),)
         return replace(
             judged,
             name=self._name,

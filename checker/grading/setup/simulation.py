@@ -10,8 +10,7 @@ from typing import Any
 from checker.answers import Answer, Mistake
 from checker.answers.problem import Targets, compute
 from checker.exercises.keys import load_key
-from checker.grading.course import Course
-from checker.grading.storage import write_whole
+from checker.grading.course import Course, write_whole
 from checker.i18n import tr
 
 Notebook = dict[str, Any]

@@ -14,14 +14,13 @@ from nbformat import NotebookNode
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 
-from checker.grading.configuration import CONFIG_FILE, HOOKS, config_text, load_config
-from checker.grading.course import COURSE_FORMAT, SETTINGS, Course
-from checker.grading.gradebook import open_gradebook, recorded_notebook
-from checker.grading.progress import progress
-from checker.grading.scheme import broken_key
-from checker.grading.storage import exclusively, write_whole
+from checker.grading.course import COURSE_FORMAT, SETTINGS, Course, exclusively, write_whole
+from checker.grading.course.configuration import CONFIG_FILE, HOOKS, config_text, load_config
+from checker.grading.gradebook.ledger import open_gradebook, recorded_notebook
+from checker.grading.marking.faults import broken_key
 from checker.i18n import language as current_language
 from checker.i18n import tr, using_language
+from checker.terminal import progress
 
 # From an assignment's Markdown file and a language to its nbgrader source notebook.
 Build = Callable[[Path, str], NotebookNode]

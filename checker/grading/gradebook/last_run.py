@@ -1,15 +1,13 @@
 """What a run remembers of each submission, so that the next one can leave it alone."""
 
-import hashlib
 import json
 from dataclasses import asdict, dataclass
-from pathlib import Path
+from typing import Any
 
 from checker.answers.verdict import Verdict
-from checker.grading.intake.entries import Entry, Unreadable, folder_entries
-from checker.grading.results import QuestionResult, Result
+from checker.grading.results import QuestionResult, Reason, Result
 
-RECORD_FORMAT = 1
+RECORD_FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -36,40 +34,20 @@ class Record:
 
     @classmethod
     def from_json(cls, text: str) -> "Record | None":
-        """None for another release's format: the submission is then graded afresh."""
+        """None for a later release's format: the submission is then graded afresh."""
         fields = json.loads(text)
-        if fields.pop("format") != RECORD_FORMAT:
+        if fields.pop("format") > RECORD_FORMAT:
             return None
         judged = fields.pop("judged")
         judged["questions"] = tuple(
             QuestionResult(**{**each, "verdict": each["verdict"] and Verdict(**each["verdict"])})
             for each in judged["questions"]
         )
-        judged.update(reasons=tuple(judged["reasons"]), notes=tuple(judged["notes"]))
+        judged.update(reasons=tuple(map(_reason, judged["reasons"])), notes=tuple(judged["notes"]))
         return cls(Result(**judged), **fields)
 
 
-def digest(*parts: object) -> str:
-    return content_digest(ascii(parts).encode())
-
-
-def content_digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
-
-
-def file_digest(path: Path) -> str:
-    return content_digest(path.read_bytes()) if path.is_file() else ""
-
-
-def folder_digest(folder: Path) -> str:
-    """By relative name and content, so that a course can be moved or copied."""
-    if folder.is_symlink() or folder.parent.is_symlink():
-        return ""
-    return digest(*((entry.name, _entry_digest(entry)) for entry in folder_entries(folder)))
-
-
-def _entry_digest(entry: Entry) -> str:
-    try:
-        return content_digest(entry.read())
-    except Unreadable as fault:
-        return str(fault)
+def _reason(stored: Any) -> Reason:
+    if isinstance(stored, str):  # Format 1 kept only the words.
+        return Reason("earlier_version", stored)
+    return Reason(stored["kind"], stored["text"], tuple(stored["about"]))

@@ -1,0 +1,1 @@
+"""nbgrader's gradebook.db: our marks, the instructor's, and what the last run saw."""

@@ -1,0 +1,1 @@
+"""Reading a submitted notebook without running it, and mending its shape."""

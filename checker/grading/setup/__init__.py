@@ -1,0 +1,1 @@
+"""Making a course, and a simulated class to try it with."""
