@@ -82,7 +82,7 @@ def main() -> None:
         slowest = max(checks, key=checks.__getitem__)
         redraw = f"{1000 * max(sliders):.0f} ms" if sliders else "–"
         print(
-            f"| {int(path.stem[:2])} | {whole:.1f} s "
+            f"| {path.parent.name.split('_')[0]} | {whole:.1f} s "
             f"| {1000 * statistics.median(checks.values()):.1f} ms "
             f"| {1000 * checks[slowest]:.0f} ms (`{slowest}`) | {redraw} |"
         )

@@ -1,15 +1,18 @@
-"""The current language, and the catalogues in `locale/` that map English text to it."""
+"""The current language, and the gettext catalogues that map English text to it."""
 
-import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, lru_cache
+from gettext import GNUTranslations, NullTranslations
+from io import BytesIO
 from pathlib import Path
 
+from checker.paths import ASSIGNMENTS, PACKAGE, SOLUTIONS
+
 LANGUAGES = ("en", "ja")
-LOCALE = Path(__file__).parent / "locale"
+LOCALE = PACKAGE / "locale"
 
 _language = "ja" if os.environ.get("WORKBOOK_LANG") == "ja" else "en"
 _untranslated = ContextVar("untranslated", default=False)
@@ -47,15 +50,43 @@ def untranslated() -> Iterator[None]:
         _untranslated.reset(token)
 
 
+def catalogue_files(code: str, suffix: str = ".mo") -> list[Path]:
+    """The engine's, and those in each chapter's and assignment's folder."""
+    folders = [LOCALE / code, *SOLUTIONS.glob(f"*/{code}"), *ASSIGNMENTS.glob(f"*/{code}")]
+    return sorted(path for folder in folders for path in folder.glob(f"*{suffix}"))
+
+
 @cache
-def catalogue(code: str) -> dict[str, str]:
-    files = sorted((LOCALE / code).glob("*.json"))
-    return {k: v for file in files for k, v in json.loads(file.read_bytes()).items()}
+def _catalogues(code: str) -> NullTranslations:
+    chain = NullTranslations()
+    for path in catalogue_files(code):
+        chain.add_fallback(GNUTranslations(BytesIO(path.read_bytes())))
+    return chain
+
+
+@lru_cache(maxsize=8192)
+def translation(code: str, text: str, context: str | None = None) -> str:
+    """`text` in the language `code`, or unchanged if no catalogue has it."""
+    if not text:  # gettext keeps a catalogue's header under the empty text
+        return text
+    chain = _catalogues(code)
+    return chain.pgettext(context, text) if context else chain.gettext(text)
+
+
+def forget_catalogues() -> None:
+    """Read the files again at the next use, as the build has changed them."""
+    _catalogues.cache_clear()
+    translation.cache_clear()
 
 
 def tr(text: str, /, **fields: object) -> str:
     """`text` in the current language, with its `{fields}` filled in."""
-    translated = catalogue(language()).get(text, text)
+    return tr_in(None, text, **fields)
+
+
+def tr_in(context: str | None, text: str, /, **fields: object) -> str:
+    """As `tr`, for English that means something else here than elsewhere."""
+    translated = translation(language(), text, context)
     return translated.format(**fields) if fields else translated
 
 
@@ -67,4 +98,4 @@ def translatable(text: str) -> str:
 def spellings(label: object) -> set[str]:
     """A label in every language, so that "control" and "対照" can name the same level."""
     text = str(label)
-    return {catalogue(code).get(text, text) for code in LANGUAGES}
+    return {translation(code, text) for code in LANGUAGES}

@@ -7,7 +7,6 @@ CONTENT = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.par
 CHAPTERS = CONTENT / "chapters"
 SOLUTIONS = CONTENT / "solutions"
 ASSIGNMENTS = SOLUTIONS / "assignments"
-WORKED = PACKAGE / "study" / "solved"
 
 
 def edition_folder(language: str) -> Path:

@@ -9,7 +9,8 @@ import pytest
 from checker.paths import PACKAGE
 
 LAYERS = [
-    {"i18n", "paths", "terminal"},
+    {"paths"},
+    {"content", "i18n", "terminal"},
     {"models"},
     {"readers"},
     {"answers", "datasets", "plots"},

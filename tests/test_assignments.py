@@ -32,12 +32,12 @@ each_assignment = pytest.mark.parametrize("name", NAMES)
 
 @cache
 def key(name):
-    return load_key(ASSIGNMENTS / f"{name}.py")
+    return load_key(ASSIGNMENTS / name / f"{name}.py")
 
 
 @cache
 def cells(name, language="en"):
-    return read_cells(ASSIGNMENTS / f"{name}.md", language)
+    return read_cells(ASSIGNMENTS / name / f"{name}.md", language)
 
 
 def run(name, student_id, language="en", seed=1, solved=True):

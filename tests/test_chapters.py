@@ -10,7 +10,7 @@ from tests.notebooks import execute, verdict_text
 
 pytestmark = [
     pytest.mark.parametrize("language", LANGUAGES),
-    pytest.mark.parametrize("source", chapter_sources(), ids=lambda path: path.stem),
+    pytest.mark.parametrize("source", chapter_sources(), ids=lambda path: path.parent.name),
 ]
 
 
@@ -26,7 +26,7 @@ def verdicts(notebook):
 
 
 def test_the_untouched_notebook_runs_and_nothing_is_answered(source, language, tmp_path):
-    notebook = nbformat.read(edition_folder(language) / f"{source.stem}.ipynb", 4)
+    notebook = nbformat.read(edition_folder(language) / f"{source.parent.name}.ipynb", 4)
     assert not any("SOLUTION" in cell.source or cell.get("outputs") for cell in notebook.cells)
     shown = verdicts(execute(notebook, tmp_path))
     assert {name: text for name, text in shown.items() if not text.startswith("○")} == {}

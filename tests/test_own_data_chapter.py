@@ -24,7 +24,7 @@ def test_example_files_never_replace_a_students_own(tmp_path):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_stopwatch_repeats_a_spoilt_try_and_resumes(language, tmp_path):
-    cells = Chapter.read(SOLUTIONS / "11_your_own_data.md", language).cells
+    cells = Chapter.read(SOLUTIONS / "11_your_own_data/lesson.md", language).cells
     keys = iter(["", "", "", "", "", "x", "q", *[""] * 69])
     clock = (tick**2 for tick in count())  # the tries take 1, 5, 9, ... seconds
     names = {"pd": pd, "Path": Path, "input": lambda prompt: next(keys)}

@@ -18,9 +18,9 @@ from nbformat import NotebookNode, v4
 from checker.answers import Question
 from checker.answers.problem import Targets, compute
 from checker.authoring.source import BEGIN, END, BuildError, Cell, new_notebook, read_cells
+from checker.content import assignment_folders
 from checker.exercises.keys import load_key
 from checker.i18n import using_language
-from checker.paths import ASSIGNMENTS
 
 STUDENT_ID = re.compile(r'^student_id = "\.\.\."', re.MULTILINE)
 
@@ -35,7 +35,7 @@ points("{assignment}", "{question}", globals())
 
 def assignment_sources() -> list[Path]:
     """Each has its key beside it, with the ending .py."""
-    return sorted(ASSIGNMENTS.glob("*.md"))
+    return [folder / f"{folder.name}.md" for folder in assignment_folders()]
 
 
 def source_notebook(path: Path, language: str) -> NotebookNode:

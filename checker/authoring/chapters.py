@@ -9,12 +9,12 @@ from typing import Any
 from nbformat import NotebookNode, writes
 
 from checker.authoring.source import SOLUTION, Cell, new_notebook, read_cells
+from checker.content import chapter_folders
 from checker.i18n import tr, using_language
-from checker.paths import SOLUTIONS
 
 
 def chapter_sources() -> list[Path]:
-    return sorted(SOLUTIONS.glob("[0-9][0-9]_*.md"))
+    return [folder / "lesson.md" for folder in chapter_folders()]
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Chapter:
 
     @classmethod
     def read(cls, path: Path, language: str) -> "Chapter":
-        return cls(path.stem, language, read_cells(path, language))
+        return cls(path.parent.name, language, read_cells(path, language))
 
     @property
     def title(self) -> str:
@@ -45,7 +45,7 @@ class Chapter:
 def solved_files(language: str) -> Iterator[tuple[str, bytes]]:
     for path in chapter_sources():
         notebook = Chapter.read(path, language).notebook(solved=True)
-        yield f"{path.stem}.ipynb", writes(notebook).encode()
+        yield f"{path.parent.name}.ipynb", writes(notebook).encode()
 
 
 def _exercise(cell: Cell, solved: bool) -> NotebookNode:

@@ -59,8 +59,11 @@ class Cell:
         return "# " + tr("Do this one without the helper (models).")
 
 
-def read_cells(path: Path, language: str) -> list[Cell]:
-    """The workbook's own sources must be translated; a course's are taken as they are written."""
+def read_cells(path: Path, language: str, update: bool = False) -> list[Cell]:
+    """The workbook's own sources must be translated; a course's are taken as they are written.
+
+    With `update`, the translation's file is first brought into step with the English.
+    """
     translated = language != "en" and path.resolve().is_relative_to(SOLUTIONS)
     translation = Translation(path.parent / language / path.name if translated else None, language)
     cells, faults = [], []
@@ -76,6 +79,8 @@ def read_cells(path: Path, language: str) -> list[Cell]:
         cell = Cell(cell_id, is_code, text.strip("\n"), dict(node.metadata), exercise, variable)
         faults += [f"{path} ({language}): {fault}" for fault in _faults(cell)]
         cells.append(cell)
+    if update:
+        translation.update()
     if faults := faults + translation.faults():
         raise BuildError(faults)
     return cells

@@ -1,20 +1,23 @@
 """A notebook's translation: each English passage is replaced, and the code stays as it is.
 
-`solutions/ja/NAME.md` holds one entry for each Markdown cell, comment and `tr("...")` string of
-`solutions/NAME.md`. An entry starts with a line `<!-- FINGERPRINT first words -->`. The
-fingerprint is that of the English text, so editing the English outdates the entry.
+`ja/NAME.md` holds one entry for each Markdown cell, comment and `tr("...")` string of the
+`NAME.md` above it. `workbook build` writes each entry's first line, which ties it to its English,
+and marks the entries whose English is new or has changed. The translator edits those and
+removes the mark.
 """
 
 import hashlib
 import io
 import re
 import tokenize
+from difflib import SequenceMatcher
 from pathlib import Path
 
-from checker.i18n import catalogue
+from checker.i18n import translation
 
 ENTRY = re.compile(r"^<!-- ([0-9a-f]{8})\b.*-->\n", re.MULTILINE)
 MARKED_STRING = re.compile(r'\btr\((f?)"((?:[^"\\\n]|\\.)*)"\)')
+TO_DO = "<!-- TRANSLATE this entry, then remove this line -->"
 LANGUAGE_CALL = 'set_language("{}")'
 
 
@@ -52,18 +55,39 @@ class Translation:
     def _literal(self, match: re.Match[str]) -> str:
         prefix, english = match.groups()
         # The package's catalogue comes first, so that a level is spelt as the data spell it.
-        return f'{prefix}"{catalogue(self.language).get(english) or self.text(english)}"'
+        known = translation(self.language, english)
+        return f'{prefix}"{self.text(english) if known == english else known}"'
+
+    def update(self) -> None:
+        """Once every passage has been asked for: give each an entry, in order, and drop the rest.
+
+        A changed passage keeps the translation that stood in its place, to be mended.
+        """
+        if self.path is None:
+            return
+        new = list(self._asked)
+        old = list(self._entries)
+        drafts = dict(self._asked)
+        for _, i, j, m, n in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+            gone = (self._entries[key] for key in old[i:j] if key not in self._asked)
+            come = (key for key in new[m:n] if key not in self._entries)
+            drafts.update(
+                zip(come, (text.replace(TO_DO, "").strip() for text in gone), strict=False)
+            )
+        self._entries = {key: self._entries.get(key) or f"{TO_DO}\n{drafts[key]}" for key in new}
+        entries = (f"<!-- {key} {self._label(key)} -->\n{self._entries[key]}\n" for key in new)
+        self.path.parent.mkdir(exist_ok=True)
+        self.path.write_text("\n".join(entries), encoding="utf-8", newline="\n")
+
+    def _label(self, key: str) -> str:
+        return " ".join(re.findall(r"[\w.,'?]+", self._asked[key])[:6])
 
     def faults(self) -> list[str]:
         """What is missing or left over, once every passage has been asked for."""
-        missing = [
-            f"{self.path}: no translation for <!-- {key} {' '.join(english.split())[:50]} -->"
-            for key, english in self._asked.items()
-            if not self._entries.get(key)
+        if self._asked.keys() != self._entries.keys():
+            return [f"{self.path} is stale: run `workbook build`"]
+        return [
+            f"{self.path}: translate the entry {key} {self._label(key)}"
+            for key, text in self._entries.items()
+            if not text or TO_DO in text
         ]
-        outdated = [
-            f"{self.path}: entry {key} is outdated: its English has changed or gone"
-            for key in self._entries
-            if key not in self._asked
-        ]
-        return missing + outdated

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from checker.datasets.assignments import cat_shelter, paper_planes, seed_trial
+from checker import content
 from checker.datasets.bundled import (
     alcohol_cigarette_marijuana,
     breakfast,
@@ -14,11 +14,6 @@ from checker.datasets.bundled import (
     titanic,
     ucb_admissions,
 )
-from checker.datasets.practice_01 import dough_rises
-from checker.datasets.practice_03 import typing_speeds
-from checker.datasets.practice_04 import cycle_rides
-from checker.datasets.practice_08 import bus_mornings, lecture_survey
-from checker.datasets.practice_11 import example_files
 from checker.datasets.stream import Stream
 from checker.datasets.students import (
     canonical_id,
@@ -37,29 +32,20 @@ __all__ = [
     "alcohol_cigarette_marijuana",
     "beside_printed",
     "breakfast",
-    "bus_mornings",
     "canonical_id",
-    "cat_shelter",
-    "cycle_rides",
-    "dough_rises",
-    "example_files",
     "foot_kanji",
     "hair_eye",
     "has_id",
-    "lecture_survey",
-    "paper_planes",
     "perceived_time",
     "perceived_time_cells",
     "printed",
     "read_measurements",
     "read_rows",
     "read_table",
-    "seed_trial",
     "student_measurements",
     "student_stream",
     "student_table",
     "titanic",
-    "typing_speeds",
     "ucb_admissions",
 ]
 
@@ -67,4 +53,10 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     if name in ("read_measurements", "read_rows", "read_table"):
         return getattr(import_module("checker.readers"), name)
+    if not name.startswith("_") and name in content.data_sets():
+        return content.data_sets()[name]
     raise AttributeError(f"module 'checker.datasets' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted([*__all__, *content.data_sets()])

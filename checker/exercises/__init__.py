@@ -1,10 +1,9 @@
-"""The exercises, by id. Each `ch*.py` module lists one chapter's in `EXERCISES`."""
+"""The exercises, by id. Each chapter's `exercises.py` lists its own in `EXERCISES`."""
 
-import pkgutil
 from difflib import get_close_matches
 from functools import cache
-from importlib import import_module
 
+from checker import content
 from checker.answers import Exercise
 from checker.i18n import tr
 
@@ -14,8 +13,8 @@ _registered: dict[str, Exercise] = {}
 @cache
 def by_chapter() -> dict[str, list[Exercise]]:
     """The workbook's own exercises, under their notebook's name, such as "00_start_here"."""
-    names = sorted(m.name for m in pkgutil.iter_modules(__path__) if m.name.startswith("ch"))
-    return {name[2:]: import_module(f"{__name__}.{name}").EXERCISES for name in names}
+    folders = content.chapter_folders()
+    return {each.name: content.module(each / "exercises.py").EXERCISES for each in folders}
 
 
 def _built_in() -> dict[str, Exercise]:

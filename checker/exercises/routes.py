@@ -6,6 +6,7 @@ Each function returns the `reference` and `mistakes` of an Exercise or Question:
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from itertools import combinations
 from typing import Any, TypedDict
 
 import numpy as np
@@ -135,3 +136,13 @@ def conjunction() -> Routes:
             m.SMALLEST_MARGINAL: lambda statements: Estimate.mean(min(statements, key=np.mean)),
         },
     )
+
+
+def needed_edges(table: models.Table) -> list[str]:
+    """The pairs whose edge cannot be taken from the complete graph, at the 5% level."""
+    letters = "ABCDEFGH"[: table.ndim]
+    pairs = (x + y for x, y in combinations(letters, 2))
+    without = {pair: [letters.replace(letter, "") for letter in pair] for pair in pairs}
+    return [
+        pair for pair, model in without.items() if models.loglinear(table, model).p_value < 0.05
+    ]

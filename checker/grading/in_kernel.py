@@ -52,7 +52,9 @@ def _key(assignment: str) -> Assignment:
     # Not the working folder itself, which holds whatever the student handed in.
     folders = [parent / "keys" for parent in Path.cwd().parents]
     paths = (folder / f"{assignment}.py" for folder in folders)
-    return load_key(next(filter(Path.is_file, paths), ASSIGNMENTS / f"{assignment}.py"))
+    return load_key(
+        next(filter(Path.is_file, paths), ASSIGNMENTS / assignment / f"{assignment}.py")
+    )
 
 
 def _only(key: Assignment, question: str) -> Assignment:

@@ -1,12 +1,12 @@
-"""Chapter titles and solution cells, which `workbook build` copies here from solutions/."""
+"""Chapter titles and solution cells, which `workbook build` writes beside each lesson."""
 
 import json
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from checker.content import chapter_folders
 from checker.i18n import language
-from checker.paths import WORKED
 
 
 @cache
@@ -15,7 +15,8 @@ def _editions(path: Path) -> dict[str, Any]:
 
 
 def _chapters() -> dict[str, Any]:
-    return {path.stem: _editions(path)[language()] for path in sorted(WORKED.glob("*.json"))}
+    built = [folder for folder in chapter_folders() if (folder / "solved.json").is_file()]
+    return {folder.name: _editions(folder / "solved.json")[language()] for folder in built}
 
 
 def chapter_outlines() -> dict[str, list[str]]:

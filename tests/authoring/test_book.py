@@ -48,18 +48,20 @@ def test_every_link_leads_to_a_file_and_nothing_is_loaded_from_outside(book):
 @both_editions
 def test_each_chapter_links_to_its_notebook_and_to_its_other_edition(book, language):
     for source in chapter_sources():
-        path = page_path(book, language, source.stem)
+        path = page_path(book, language, source.parent.name)
         download, other = (path.parent / a["href"] for a in read(path).select(".page-links a"))
-        student = edition_folder(language) / f"{source.stem}.ipynb"
+        student = edition_folder(language) / f"{source.parent.name}.ipynb"
         assert nbformat.read(download, 4) == nbformat.read(student, 4)
-        assert other.samefile(page_path(book, {"en": "ja", "ja": "en"}[language], source.stem))
+        assert other.samefile(
+            page_path(book, {"en": "ja", "ja": "en"}[language], source.parent.name)
+        )
 
 
 @both_editions
 def test_unfolded_code_is_the_students_and_each_exercise_has_its_folds(book, language):
     for source in chapter_sources():
         chapter = Chapter.read(source, language)
-        article = read(page_path(book, language, source.stem)).article
+        article = read(page_path(book, language, source.parent.name)).article
         assert not article.select("details[open], details details")
         folded = [fold.extract().get_text() for fold in article.select("details.fold")]
         listings = [code.get_text().strip() for code in article.select(".cell_input")]
@@ -105,7 +107,7 @@ def test_no_path_of_this_machine_is_in_it(book):
 
 
 def test_a_warning_fails_the_build_and_nothing_is_written(tmp_path, monkeypatch, capsys):
-    source = tmp_path / "00_lost.md"
+    source = tmp_path / "00_lost/lesson.md"
     source.write_text("# Lost\n\nSee [this](nowhere.ipynb).\n", encoding="utf-8")
     monkeypatch.setattr(building, "chapter_sources", lambda: [source])
     monkeypatch.setattr(running, "run", lambda notebook: notebook)

@@ -28,7 +28,9 @@ NBGRADERS_MATHJAX = "/ajax/libs/mathjax/"
 
 @pytest.fixture
 def course(chromium, tmp_path):
-    made = init_course(tmp_path / "統計 2027", "en", [ASSIGNMENTS / f"{NAME}.md"], source_notebook)
+    made = init_course(
+        tmp_path / "統計 2027", "en", [ASSIGNMENTS / NAME / f"{NAME}.md"], source_notebook
+    )
     students = Simulator(made, NAME)
     notebook = students.solved(STUDENT)
     cell(notebook, "interpretation")["source"] = f"My reading. {SCRIPT}"

@@ -1,18 +1,19 @@
 """What must hold for each exercise.
 
-`independent/chNN_name.py` solves a chapter without the helper. Its `ROUTES` maps each id to a
+A chapter's `independent.py` solves it without the helper. Its `ROUTES` maps each id to a
 function that returns the answer; for a sampled exercise the function takes a seed.
 """
 
 import math
 import os
-from importlib import import_module
 
 import pytest
 
+from checker import content
 from checker.answers import Cells, Choice, Function, Number, RandomFunction, Sampled
 from checker.exercises import by_chapter
 from checker.i18n import using_language
+from checker.paths import SOLUTIONS
 
 CHAPTER_OF = {each: name for name, exercises in by_chapter().items() for each in exercises}
 SEEDS = int(os.environ.get("WORKBOOK_SEEDS", "5"))
@@ -26,9 +27,7 @@ def each(condition=lambda exercise: True):
 
 
 def independent_route(exercise):
-    return import_module(f"tests.exercises.independent.ch{CHAPTER_OF[exercise]}").ROUTES[
-        exercise.id
-    ]
+    return content.module(SOLUTIONS / CHAPTER_OF[exercise] / "independent.py").ROUTES[exercise.id]
 
 
 def is_sampled(exercise):
@@ -84,8 +83,8 @@ def test_every_listed_mistake_is_incorrect_and_named_in_both_languages(exercise)
     for mistake, rule in exercise.mistakes.items():
         verdict = exercise.judge(handed_in(exercise, rule))
         assert (verdict.status, verdict.mistake) == ("incorrect", mistake.name)
-    with using_language("ja"):
-        assert exercise.judge(handed_in(exercise, rule)).message != verdict.message
+        with using_language("ja"):
+            assert exercise.judge(handed_in(exercise, rule)).message != verdict.message
 
 
 @each(lambda exercise: is_sampled(exercise) and exercise.mistakes)

@@ -4,10 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from checker import datasets, models
+from checker import content, datasets, models
 from checker.exercises import find
-from checker.exercises.ch07_ipf import after_cycles, fitted_counts, rake, ship
-from checker.exercises.ch09_comparing_models import contenders
+from checker.paths import SOLUTIONS
+
+ipf = content.module(SOLUTIONS / "07_ipf/exercises.py")
+after_cycles, fitted_counts, rake, ship = ipf.after_cycles, ipf.fitted_counts, ipf.rake, ipf.ship
+contenders = content.module(SOLUTIONS / "09_comparing_models/exercises.py").contenders
 
 
 @pytest.mark.parametrize("cycles", [3, 4, 5])

@@ -18,7 +18,7 @@ NAME = "loglinear"
 
 @cache
 def source(language="en"):
-    return source_notebook(ASSIGNMENTS / f"{NAME}.md", language)
+    return source_notebook(ASSIGNMENTS / NAME / f"{NAME}.md", language)
 
 
 @cache

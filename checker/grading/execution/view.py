@@ -5,6 +5,7 @@ import sysconfig
 from collections.abc import Iterable
 from pathlib import Path
 
+from checker.content import student_files
 from checker.paths import PACKAGE, SOLUTIONS
 
 # Not all of /usr or of the Python prefix: courses and nbgrader's exchange are kept there too.
@@ -36,6 +37,7 @@ def shown_paths() -> list[Path]:
     paths = [Path(prefix, name) for prefix in prefixes for name in PROGRAM_FOLDERS]
     paths += [Path(sys.prefix, "pyvenv.cfg"), Path(sys.base_prefix, "share", "zoneinfo")]
     paths += [Path(sysconfig.get_path("stdlib")), *library_folders(), PACKAGE, *map(Path, SYSTEM)]
+    paths += student_files()
     return sorted({path for path in paths if path.exists()})
 
 

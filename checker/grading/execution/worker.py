@@ -26,6 +26,7 @@ from checker.i18n import set_language
 WARM_UP = """
 import matplotlib.pyplot as plt, numpy as np, pandas as pd, scipy.special
 from checker import check, datasets, models, plots
+dir(datasets)
 table, data = datasets.foot_kanji(), datasets.perceived_time("S1")
 fit = models.loglinear(table, "[AC][BC]")
 post = models.two_factor(data, y="seconds", a="condition", b="state", draws=200, seed=1)

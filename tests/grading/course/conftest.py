@@ -27,7 +27,7 @@ import nbgrader.__main__
 def new_course(tmp_path_factory):
     """Makes a course with `loglinear`: a copy, so every test also shows that one can move."""
     root = tmp_path_factory.mktemp("template") / "course"
-    init_course(root, "en", [ASSIGNMENTS / "loglinear.md"], source_notebook)
+    init_course(root, "en", [ASSIGNMENTS / "loglinear" / "loglinear.md"], source_notebook)
 
     def copy():
         return Course.open(shutil.copytree(root, tmp_path_factory.mktemp("c") / "統計 2027"))

@@ -20,8 +20,10 @@ from checker.grading.execution.launch import ConfinementUnavailable, RunnerFaile
 from checker.grading.execution.runner import Runner
 from checker.grading.execution.view import mount_plan
 from checker.grading.notebook.repair import repair
-from checker.paths import SOLUTIONS
+from checker.paths import ASSIGNMENTS
 from tests.grading.notebooks import Submission, printed, source, values
+
+A_KEY = ASSIGNMENTS / "loglinear" / "loglinear.py"
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 GRADER = Path(__file__).with_name("grader.py")
@@ -99,7 +101,7 @@ def test_nothing_outside_is_within_reach(public, user):
             "write a library": f"open({str(library)!r}, 'a')",
             "write outside": f"open({str(course / 'new')!r}, 'w')",
             "fill the disk": "[open(f'f{n}', 'wb').write(bytes(2**20)) for n in range(20)]",
-            "see the solutions": f"os.path.exists({str(SOLUTIONS / 'assignments')!r})",
+            "see the solutions": f"os.path.exists({str(A_KEY)!r})",
             "see the simulated class": "os.listdir(datasets.__path__[0] + '/../grading')",
             "environment": "'COURSE_SECRET' in os.environ",
             "tcp": connect("", tcp.getsockname()),
