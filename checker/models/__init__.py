@@ -1,23 +1,23 @@
 """The helper: the two-factor posterior, log-linear models and what is derived from them."""
 
-from checker.models.by_hand import closed_form, ipf_steps
-from checker.models.cells import CellSummary, cell_summary
 from checker.models.convergence import ess, mcse, rhat
-from checker.models.dirichlet import TablePosterior, table_posterior
 from checker.models.draws import exceedance, probability, summarize
-from checker.models.estimation import ConvergenceError
-from checker.models.exact import ExactPosterior
-from checker.models.experiment import two_factor, two_factor_from_cells
-from checker.models.fisher import fisher_exact
-from checker.models.fitting import LogLinearFit, loglinear
-from checker.models.goodness import g2, pearson
 from checker.models.hierarchy import Model
-from checker.models.lambdas import decompose
-from checker.models.odds import mantel_haenszel, odds_ratio
-from checker.models.posterior import TwoFactorPosterior
-from checker.models.selection import compare, fit_table, rank_models
 from checker.models.table import Table
-from checker.models.two_cells import CellComparison
+from checker.models.tables.by_hand import closed_form, ipf_steps
+from checker.models.tables.dirichlet import TablePosterior, table_posterior
+from checker.models.tables.estimation import ConvergenceError
+from checker.models.tables.fisher import fisher_exact
+from checker.models.tables.fitting import LogLinearFit, loglinear
+from checker.models.tables.goodness import g2, pearson
+from checker.models.tables.lambdas import decompose
+from checker.models.tables.odds import mantel_haenszel, odds_ratio
+from checker.models.tables.selection import compare, fit_table, rank_models
+from checker.models.twofactor.cells import CellSummary, cell_summary
+from checker.models.twofactor.exact import ExactPosterior
+from checker.models.twofactor.experiment import two_factor, two_factor_from_cells
+from checker.models.twofactor.posterior import TwoFactorPosterior
+from checker.models.twofactor.two_cells import CellComparison
 
 __all__ = [
     "CellComparison",

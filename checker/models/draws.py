@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from checker.i18n import tr
-from checker.models.annotated import annotate
+from checker.models.display import annotate
 from checker.models.table import Table
 
 QUANTILES = np.array([0.025, 0.05, 0.5, 0.95, 0.975])

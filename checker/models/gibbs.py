@@ -1,88 +1,40 @@
-"""A Gibbs sampler for normal cells that share one σ, with flat priors on the means and on σ.
+"""The Gibbs sampler for normal cells that share one σ, with flat priors on the means and on σ.
 
-It takes turns at two steps, each a draw from one full conditional distribution:
+It takes turns at two steps. Each draws some of the unknowns as if the others were known.
 
-1. Given σ, each cell mean is     m = ȳ + σ z / √n,                  z ~ N(0, 1).
-2. Given the means, σ is from     σ² = (SSE + Σ n (m − ȳ)²) / χ²,    χ² on N − 1 df.
+    n, ybar, sse = np.array([10, 10]), np.array([31.0, 33.5]), 98.0
+    means, sigma = run_chain(n, ybar, sse, 1.0, 1000, np.random.default_rng(1))
 
-Step 1 makes Σ n (m − ȳ)² equal to σ² Σ z², so one number, σ², carries the chain from each turn
-to the next. We draw every z and χ² first, follow σ², and fill in the means at the end.
-The effects μ, a, b and (ab) are a linear function of the means: see effects.py.
+`n` and `ybar` hold each cell's size and sample mean, and `sse` is the sum of squares within cells.
+The effects μ, a, b and (ab) follow from the means: see effects.py. `two_factor` takes these same
+turns by the short cut in twofactor/fast_gibbs.py.
 """
 
-from collections.abc import Iterable
-
 import numpy as np
+from numpy.random import Generator
 
-Bounds = tuple[float, float]
-TRIES = (16, 128, 1024)  # how many candidates to draw at a time when a bound is hit
+
+def draw_means(n: np.ndarray, ybar: np.ndarray, sigma: float, rng: Generator) -> np.ndarray:
+    """Step 1. Given σ, each cell's true mean is normal around its sample mean."""
+    return rng.normal(ybar, sigma / np.sqrt(n))
+
+
+def draw_sigma(
+    n: np.ndarray, ybar: np.ndarray, sse: float, means: np.ndarray, rng: Generator
+) -> float:
+    """Step 2. Given the means, the squared distances from them over σ² are χ² on N − 1 df."""
+    squares = sse + np.sum(n * (means - ybar) ** 2)
+    return np.sqrt(squares / rng.chisquare(n.sum() - 1))
 
 
 def run_chain(
-    n: np.ndarray,
-    mean: np.ndarray,
-    sse: float,
-    start: float,
-    steps: int,
-    rng: np.random.Generator,
-    mu_bounds: Bounds = (-np.inf, np.inf),
-    sigma_bounds: Bounds = (0, np.inf),
+    n: np.ndarray, ybar: np.ndarray, sse: float, start: float, turns: int, rng: Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Draws of the cell means (cells, steps) and of σ (steps,), beginning from σ = `start`.
-
-    `n` and `mean` hold each cell's size and sample mean; `sse` is the sum of squares within cells.
-    """
-    df = int(n.sum()) - 1
-    z = rng.standard_normal((n.size, steps))
-    chi2 = rng.chisquare(df, steps)
-    z2 = np.einsum("ct,ct->t", z, z)  # Σ z² at each turn
-
-    variance = float(np.clip(start, *sigma_bounds)) ** 2
-    turns = zip(z2.data, chi2.data, strict=True)  # .data yields plain floats, which are quick
-    variances = [variance] + [variance := (sse + variance * q) / c for q, c in turns]
-    sigma = np.sqrt(np.fromiter(variances, float))
-
-    # μ, the plain average of the cell means, is centre + σ · spread · u, where u ~ N(0, 1).
-    weights = 1 / (n.size * np.sqrt(n))
-    centre, spread = mean.mean(), np.linalg.norm(weights)
-    u = np.einsum("c,ct->t", weights / spread, z)
-    mu = centre + sigma[:-1] * spread * u
-
-    if not (inside(mu, mu_bounds).all() and inside(sigma, sigma_bounds).all()):
-        # Take the same turns again, and redraw whatever lands outside the prior.
-        # Only u moves μ, so the rest of z stands as it was drawn.
-        new_u, now = u.copy(), np.clip(centre, *mu_bounds)
-        for t in range(steps):
-            scale = sigma[t] * spread
-            last, now = now, centre + scale * u[t]
-            if not inside(now, mu_bounds):
-                now = first_inside((rng.normal(centre, scale, k) for k in TRIES), mu_bounds, last)
-                new_u[t] = (now - centre) / scale
-            squares = sse + sigma[t] ** 2 * (z2[t] - u[t] ** 2 + new_u[t] ** 2)
-            sigma[t + 1] = (squares / chi2[t]) ** 0.5
-            if not inside(sigma[t + 1], sigma_bounds):
-                again = (np.sqrt(squares / rng.chisquare(df, k)) for k in TRIES)
-                sigma[t + 1] = first_inside(again, sigma_bounds, sigma[t])
-        z += np.outer(weights / spread, new_u - u)
-
-    # m = ȳ + σ z / √n, computed in place because z is large.
-    z *= sigma[:-1]
-    z /= np.sqrt(n)[:, None]
-    z += mean[:, None]
-    return z, sigma[1:]
-
-
-def inside(x: np.ndarray, bounds: Bounds) -> np.ndarray:
-    return (bounds[0] <= x) & (x <= bounds[1])
-
-
-def first_inside(batches: Iterable[np.ndarray], bounds: Bounds, last: float) -> float:
-    """A draw from a truncated distribution: the first candidate that lies inside the bounds.
-
-    If every one misses, the chain stays where it was, which leaves the posterior unchanged too.
-    """
-    for candidates in batches:
-        kept = candidates[inside(candidates, bounds)]
-        if kept.size:
-            return kept[0]
-    return last
+    """Draws of the cell means (cells, turns) and of σ (turns,), beginning from σ = `start`."""
+    sigma, all_means, all_sigmas = start, [], []
+    for _ in range(turns):
+        means = draw_means(n, ybar, sigma, rng)
+        sigma = draw_sigma(n, ybar, sse, means, rng)
+        all_means.append(means)
+        all_sigmas.append(sigma)
+    return np.array(all_means).T, np.array(all_sigmas)

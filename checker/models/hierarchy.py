@@ -1,6 +1,5 @@
 """A hierarchical log-linear model: its terms, its size and its graph."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
@@ -9,12 +8,11 @@ from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any
 
 from checker.i18n import tr
+from checker.models.formulas import parse_model
 from checker.models.notation import Term, format_term, parse_term, subterms
 
 if TYPE_CHECKING:
     import networkx
-
-SQUARE_BRACKETS = str.maketrans("［］【】〔〕「」", "[][][][]")
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -22,6 +20,7 @@ class Model:
     """A model in bracket notation. `[BA][C]`, `[ab][c]` and `[AB][A][C]` all equal `[AB][C]`.
 
     With `variables`, their names work as well as the letters: `[foot grade][kanji grade]`.
+    So do other books' notations, such as `(AC, BC)`, and R's, such as `A*C + B*C`.
     """
 
     generators: tuple[Term, ...]
@@ -36,7 +35,7 @@ class Model:
             # Names are followed, unless the new variables have none.
             unnamed = set(names) <= set(ascii_uppercase) and not set(model._nodes) <= set(names)
             model = str(model) if unnamed else [model._names(term) for term in model.generators]
-        terms = [frozenset(parse_term(term, names)) for term in _split(model)]
+        terms = parse_model(model, names)
         highest = {tuple(sorted(term)) for term in terms if not any(term < t for t in terms)}
         object.__setattr__(self, "generators", tuple(sorted(highest)))
         object.__setattr__(self, "variables", names)
@@ -148,22 +147,6 @@ class Model:
         graph = self.graph()
         graph.remove_nodes_from(removed)
         return not any(p & first and p & second for p in networkx.connected_components(graph))
-
-
-def _split(model: Any) -> list[Any]:
-    """The generators of a model as they were written."""
-    generators = []
-    if isinstance(model, str):
-        text = model.translate(SQUARE_BRACKETS)
-        if re.fullmatch(r"\s*(\[[^][]*\][\s,，、]*)+", text):
-            generators = re.findall(r"\[([^][]*)\]", text)
-    elif isinstance(model, Iterable):
-        generators = list(model)
-    if not generators:
-        raise ValueError(
-            tr("{model!r} is not a model. Write each term in brackets, as in [AB][C].", model=model)
-        )
-    return generators
 
 
 def hierarchical_models(variables: Sequence[str]) -> list[Model]:

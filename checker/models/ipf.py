@@ -7,29 +7,23 @@ those margins in turn. Matching one disturbs the others, but less with every cyc
     targets = [margin(counts, axes) for axes in [(0, 1), (0, 2), (1, 2)]]
     fitted = np.ones(counts.shape)
     converged = fit(fitted, targets)
+
+`loglinear` runs `fit`. On a large table it takes the same steps in groups: see tables/fast_ipf.py.
 """
 
-from collections.abc import Callable, Container, Sequence
-from math import prod
+from collections.abc import Container, Sequence
 
 import numpy as np
 
 TOLERANCE = 1e-10
 MAX_CYCLES = 5000
-TINY = np.array(1e-300)
-
-Cycle = Callable[[np.ndarray, Sequence[np.ndarray]], list[np.ndarray]]
+TINY = 1e-300
 
 
 def margin(table: np.ndarray, axes: Container[int]) -> np.ndarray:
     """Sum over every axis but `axes`. A summed axis stays, with length 1, so that it broadcasts."""
-    table, shape = np.asarray(table, dtype=float), list(table.shape)
-    for axis, size in enumerate(shape):
-        if size > 1 and axis not in axes:
-            # This is table.sum(axis), several times faster when the axes behind it are short.
-            table = np.einsum("ijk->ik", table.reshape(prod(shape[:axis]), size, -1))
-            shape[axis] = 1
-    return table.reshape(shape).copy()
+    others = tuple(axis for axis in range(table.ndim) if axis not in axes)
+    return table.sum(axis=others, keepdims=True, dtype=float)
 
 
 def scale(fitted: np.ndarray, target: np.ndarray) -> np.ndarray:
@@ -49,11 +43,22 @@ def fit(
     targets: Sequence[np.ndarray],
     tolerance: float = TOLERANCE,
     max_cycles: int = MAX_CYCLES,
-    run_cycle: Cycle = cycle,
 ) -> bool:
     """Repeat cycles, in place, until one finds every margin already right. False if none does."""
     for _ in range(max_cycles):
-        pairs = zip(run_cycle(fitted, targets), targets, strict=True)
+        pairs = zip(cycle(fitted, targets), targets, strict=True)
         if all((abs(found - target) <= tolerance * target).all() for found, target in pairs):
             return True
     return False
+
+
+def bayesian_cycle(
+    table: np.ndarray, targets: Sequence[np.ndarray], rng: np.random.Generator
+) -> None:
+    """One turn of Bayesian IPF, in place: a Gibbs sampler whose steps are those of IPF.
+
+    The targets are the margins of counts + prior. Given the rest of the model, an expected margin
+    has a gamma distribution around its target, so each step matches a draw from that.
+    """
+    for target in targets:
+        scale(table, rng.gamma(target))

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from checker.i18n import tr
-from checker.models.counts import as_counts
+from checker.models.tables.counts import as_counts
 from checker.plots import style
 from checker.plots.inputs import table_of
 from checker.plots.labels import decimals_for, number, plain, points, variable

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from checker.i18n import tr
 from checker.models import LogLinearFit, Model, Table, ipf_steps
 from checker.models.draws import finite_draws, finite_threshold, whole_number
-from checker.models.goodness import chi2_tail
+from checker.models.tables.goodness import chi2_tail
 from checker.plots import style
 from checker.plots.labels import chance, plain, written
 

@@ -10,7 +10,7 @@ from checker.i18n import tr
 from checker.models import Table, TablePosterior, TwoFactorPosterior
 from checker.models.draws import elements, finite_draws, level_names
 from checker.models.notation import parse_term
-from checker.models.parameters import TERMS
+from checker.models.twofactor.parameters import TERMS
 from checker.plots.labels import plain, written
 
 MAX_QUANTITIES = 500

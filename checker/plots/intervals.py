@@ -10,8 +10,8 @@ from matplotlib.axes import Axes
 from checker.i18n import tr
 from checker.models import LogLinearFit, Table, TablePosterior, TwoFactorPosterior
 from checker.models.draws import finite_threshold
-from checker.models.fourfold import FourfoldReport, tail_area
 from checker.models.notation import format_term
+from checker.models.tables.fourfold import FourfoldReport, tail_area
 from checker.plots import style
 from checker.plots.distributions import require_positive
 from checker.plots.inputs import MAX_QUANTITIES, effect_names, named_draws, term_of

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from checker.i18n import tr
 from checker.models import CellSummary, Table, TwoFactorPosterior, cell_summary
-from checker.models.fourfold import tail_area
+from checker.models.tables.fourfold import tail_area
 from checker.plots import style
 from checker.plots.inputs import table_of
 from checker.plots.labels import columns, plain, variable, written

@@ -11,8 +11,8 @@ from matplotlib.transforms import Bbox
 
 from checker.i18n import tr
 from checker.models import LogLinearFit, Table, loglinear
-from checker.models.counts import as_counts
 from checker.models.notation import format_term
+from checker.models.tables.counts import as_counts
 from checker.plots import style
 from checker.plots.inputs import table_of
 from checker.plots.labels import decimals_for, number, plain, points, variable

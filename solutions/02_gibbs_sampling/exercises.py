@@ -20,7 +20,7 @@ from checker.answers import (
 )
 from checker.answers.slips import COMPLEMENT, PERCENTAGE, TRANSPOSED
 from checker.exercises import mistakes as m
-from checker.models.exact import InverseChi
+from checker.models.twofactor.exact import InverseChi
 
 Step = Callable[..., Any]
 

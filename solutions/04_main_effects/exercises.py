@@ -21,7 +21,7 @@ from checker.answers import (
 )
 from checker.exercises import mistakes as m
 from checker.exercises import routes
-from checker.models.exact import StudentT
+from checker.models.twofactor.exact import StudentT
 
 A, B, SIGMA_AB, SIGMA_E = np.array([-1, 2, 2, -3]), np.array([1, -1]), 0.5, 2
 

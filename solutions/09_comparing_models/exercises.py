@@ -21,8 +21,8 @@ from checker.answers import (
 from checker.exercises import mistakes as m
 from checker.exercises import routes
 from checker.models import Model
-from checker.models.goodness import chi2_tail, n_log_ratio
 from checker.models.hierarchy import hierarchical_models
+from checker.models.tables.goodness import chi2_tail, n_log_ratio
 
 CONDITIONAL, HOMOGENEOUS = "[AC][BC]", "[AB][AC][BC]"
 PAIRS = {

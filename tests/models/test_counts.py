@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from checker import models
-from checker.models.counts import as_counts
+from checker.models.tables.counts import as_counts
 
 PEOPLE = pd.DataFrame({"x": list("aabbb"), "y": list("uvuvv"), "z": list("ppqpq")})
 

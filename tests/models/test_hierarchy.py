@@ -22,6 +22,22 @@ NAMES = ("foot size", "kanji", "grade")
         "[A,B][C][C]",
         "[foot size:kanji][grade]",
         "[Kanji * FOOT SIZE] [C]",
+        "AB,C",
+        "(AB)(C)",
+        "(AB, C)",
+        "[AB, C]",
+        "{A,B}{C}",
+        "AB+C",
+        "AB C",
+        "A B, C",
+        "AB/C",
+        "ＡＢ、Ｃ",
+        "ＡＢ・Ｃ",
+        "（ＡＢ）（Ｃ）。",
+        "A*B + C",
+        "n ~ foot size * kanji + grade",
+        "A + B + C + A:B",
+        "~ (A + B)^2 + C",
         [(1, 0), (2,)],
         ["AB", "grade"],
     ],
@@ -41,9 +57,10 @@ def test_spellings_of_one_model(text):
         ("[AA]", "twice"),
         ("[A grade C]", "twice"),
         ("[AB][C", "brackets"),
-        ("AB", "brackets"),
-        ("(AB, C)", "brackets"),
-        ("[[AB]]", "brackets"),
+        ("AB]", "brackets"),
+        ("(AB, C", "brackets"),
+        ("AC*BC", "twice"),
+        ("A*B*C - A:B:C", "'-'"),
         ("", "brackets"),
         (None, "brackets"),
     ],
@@ -51,6 +68,21 @@ def test_spellings_of_one_model(text):
 def test_bad_notation_names_its_cause(text, message):
     with pytest.raises(ValueError, match=message):
         Model(text, NAMES)
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        ("(A + B) * C", "[AC][BC]"),
+        ("(A + B + C)**2", "[AB][AC][BC]"),
+        ("(A, B, C)", "[A][B][C]"),
+        ("[A, B, C]", "[ABC]"),
+        ("ABC", "[ABC]"),
+        ("[age (years), A+ blood][sex]", "[AB][C]"),
+    ],
+)
+def test_other_notations(text, meaning):
+    assert str(Model(text, ("age (years)", "A+ blood", "sex"))) == meaning
 
 
 @pytest.mark.parametrize("names", [NAMES, "CAB", "XYZ", ("age", "A", "b")])
@@ -69,7 +101,7 @@ def test_a_named_model_follows_its_names_to_another_table():
 
 def test_errors_are_translated():
     with using_language("ja"), pytest.raises(ValueError, match="角かっこ"):
-        Model("AB")
+        Model("[AB")
 
 
 def test_degrees_of_freedom_follow_the_textbook_formulas():

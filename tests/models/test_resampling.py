@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from checker import models
-from checker.models.resampling import refit
+from checker.models.tables.resampling import refit
 
 
 @pytest.mark.parametrize(

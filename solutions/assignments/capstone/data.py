@@ -23,7 +23,7 @@ from checker.datasets.students import (
 )
 from checker.i18n import tr, translatable
 from checker.models import CellSummary, ExactPosterior, Table
-from checker.models.exact import StudentT
+from checker.models.twofactor.exact import StudentT
 
 __all__ = ["seed_trial"]
 

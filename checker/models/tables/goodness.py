@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from checker.i18n import tr
-from checker.models.counts import aligned, as_counts
+from checker.models.tables.counts import aligned, as_counts
 
 
 def g2(observed: Any, fitted: Any) -> float:

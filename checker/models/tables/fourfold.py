@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from checker.i18n import tr
-from checker.models.counts import as_counts
+from checker.models.display import Report
 from checker.models.notation import parse_term
-from checker.models.reporting import Report
 from checker.models.table import Table, find_level
+from checker.models.tables.counts import as_counts
 
 
 def fourfold(table: Any, row: Any, column: Any, given: Any, rows: Any, columns: Any) -> Table:

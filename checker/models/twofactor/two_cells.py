@@ -7,12 +7,12 @@ import pandas as pd
 import scipy  # loads scipy.special, which is slow to import, on first use
 
 from checker.i18n import tr
-from checker.models.annotated import Summarized, annotate
+from checker.models.display import Report, annotate
 from checker.models.draws import summarize
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CellComparison(Summarized):
+class CellComparison(Report):
     """Draws of each measure, for the first cell against the second."""
 
     difference: np.ndarray

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from checker.i18n import tr
-from checker.models.counts import as_counts
-from checker.models.fourfold import FourfoldReport, fourfold, undefined, wald_interval
-from checker.models.goodness import chi2_tail
 from checker.models.table import Table
+from checker.models.tables.counts import as_counts
+from checker.models.tables.fourfold import FourfoldReport, fourfold, undefined, wald_interval
+from checker.models.tables.goodness import chi2_tail
 
 
 def odds_ratio(

@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from checker.i18n import tr
-from checker.models import ipf
 from checker.models.hierarchy import Model
 from checker.models.notation import Term
+from checker.models.tables.fast_ipf import fast_margin
 
 MAX_PARAMETERS = 4000
 NEWTON_STEPS = 100
@@ -55,7 +55,7 @@ class Design:
         """Xᵀ table."""
         totals = np.zeros((self.size + 1, *table.shape[len(self.shape) :]))
         for term, positions in self.positions.items():
-            totals[positions] = ipf.margin(table, (*term, len(self.shape)))
+            totals[positions] = fast_margin(table, (*term, len(self.shape)))
         return totals[:-1]
 
     def pairs(self) -> Iterator[tuple[set[int], list[tuple[np.ndarray, np.ndarray]]]]:
@@ -70,7 +70,7 @@ class Design:
         weights = weights.astype(float, copy=False)
         matrix = np.zeros((self.size + 1, self.size + 1, *weights.shape[len(self.shape) :]))
         for axes, pairs in self.pairs():
-            sums = ipf.margin(weights, axes | {len(self.shape)})
+            sums = fast_margin(weights, axes | {len(self.shape)})
             for rows, columns in pairs:
                 matrix[rows, columns] = matrix[columns, rows] = sums
         return matrix[:-1, :-1]

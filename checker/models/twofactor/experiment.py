@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from checker.i18n import tr
-from checker.models.cells import CellSummary, cell_summary, given_summary, name_cells
 from checker.models.draws import check_size, whole_number
-from checker.models.exact import ExactPosterior
-from checker.models.gibbs import Bounds, run_chain
-from checker.models.posterior import TwoFactorPosterior
+from checker.models.twofactor.cells import CellSummary, cell_summary, given_summary, name_cells
+from checker.models.twofactor.exact import ExactPosterior
+from checker.models.twofactor.fast_gibbs import Bounds, fast_chain
+from checker.models.twofactor.posterior import TwoFactorPosterior
 
 # Bounds that keep less of the posterior than this contradict the data.
 LEAST_MASS = 0.01
@@ -82,7 +82,7 @@ def _sample(
     means, sigma = np.empty((n.size, chains, draws)), np.empty((chains, draws))
     # Starting far apart gives R-hat something to detect.
     for i, start in enumerate(np.sqrt(sse / cells.df) * np.geomspace(0.25, 4, chains)):
-        chain = run_chain(n, mean, sse, start, burn_in + draws, rng, *bounds)
+        chain = fast_chain(n, mean, sse, start, burn_in + draws, rng, *bounds)
         means[:, i], sigma[i] = (part[..., burn_in:] for part in chain)
     cell_means = np.moveaxis(means.reshape(*cells.n.shape, -1), -1, 0)
     return TwoFactorPosterior(cells, cell_means, sigma.ravel(), chains, outside)

@@ -7,21 +7,21 @@ import numpy as np
 import pandas as pd
 
 from checker.i18n import tr
-from checker.models.annotated import Summarized, annotate
-from checker.models.cells import CellSummary
 from checker.models.convergence import ess, rhat
+from checker.models.display import Report, annotate
 from checker.models.draws import elements, finite_threshold, read_only, summarize
 from checker.models.effects import effect
-from checker.models.exact import ExactPosterior
-from checker.models.parameters import TERMS, legend, sign_table
-from checker.models.two_cells import CellComparison
+from checker.models.twofactor.cells import CellSummary
+from checker.models.twofactor.exact import ExactPosterior
+from checker.models.twofactor.parameters import TERMS, legend, sign_table
+from checker.models.twofactor.two_cells import CellComparison
 
 NEGLIGIBLE_MASS = 1e-6
 NOTICEABLE_MASS = 1e-3
 BLOCK = 4096  # draws worked on at a time, to keep temporary arrays small
 
 
-class TwoFactorPosterior(Summarized):
+class TwoFactorPosterior(Report):
     """T draws of y = μ + a + b + (ab) + e. Every array has the draws first, chain after chain.
 
     `mass_outside` is the share of the unbounded model's posterior that the bounds cut off.

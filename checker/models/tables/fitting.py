@@ -10,17 +10,18 @@ import numpy as np
 import pandas as pd
 
 from checker.i18n import tr
-from checker.models import goodness, ipf
-from checker.models.counts import aligned, as_counts, reject_cells, whole_counts
+from checker.models import ipf
+from checker.models.display import Report
 from checker.models.draws import whole_number
-from checker.models.estimation import estimate
-from checker.models.existence import estimable
 from checker.models.hierarchy import Model
-from checker.models.lambdas import Precision, by_term, clean_effect, log_fitted
 from checker.models.notation import Terms, format_term
-from checker.models.reporting import Report
-from checker.models.resampling import Bootstrap, simulate_g2
 from checker.models.table import Table, find_level
+from checker.models.tables import goodness
+from checker.models.tables.counts import aligned, as_counts, reject_cells, whole_counts
+from checker.models.tables.estimation import estimate
+from checker.models.tables.existence import estimable
+from checker.models.tables.lambdas import Precision, by_term, clean_effect, log_fitted
+from checker.models.tables.resampling import Bootstrap, simulate_g2
 
 
 def loglinear(

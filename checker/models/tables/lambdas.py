@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from checker.models import ipf
-from checker.models.counts import as_numbers
-from checker.models.design import Design
 from checker.models.effects import effect
 from checker.models.hierarchy import Model
 from checker.models.notation import Term, Terms, subterms
 from checker.models.table import Table
+from checker.models.tables.counts import as_numbers
+from checker.models.tables.design import Design
 
 
 def decompose(table: Any) -> Terms:

@@ -9,14 +9,14 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from checker.i18n import tr
-from checker.models.annotated import Summarized, annotate
-from checker.models.counts import aligned, as_counts, reject_cells
+from checker.models.display import Report, annotate
 from checker.models.draws import check_size, level_names, read_only, summarize, whole_number
 from checker.models.effects import effect
-from checker.models.fourfold import fourfold
 from checker.models.notation import Terms, format_term, subterms
-from checker.models.odds import OddsRatio
 from checker.models.table import Table
+from checker.models.tables.counts import aligned, as_counts, reject_cells
+from checker.models.tables.fourfold import fourfold
+from checker.models.tables.odds import OddsRatio
 
 
 def table_posterior(
@@ -50,7 +50,7 @@ def table_posterior(
     return TablePosterior(counts, alpha, np.moveaxis(logs, -1, 0))
 
 
-class TablePosterior(Summarized):
+class TablePosterior(Report):
     """T draws under the saturated model. `alpha` holds the posterior's parameters."""
 
     def __init__(self, counts: Table, alpha: Table, log_probabilities: np.ndarray) -> None:

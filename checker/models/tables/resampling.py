@@ -8,11 +8,11 @@ import pandas as pd
 
 from checker.i18n import tr
 from checker.models import ipf
-from checker.models.design import Design
-from checker.models.estimation import estimate
-from checker.models.goodness import n_log_ratio
+from checker.models.display import Report
 from checker.models.hierarchy import Model
-from checker.models.reporting import Report
+from checker.models.tables.design import Design
+from checker.models.tables.estimation import estimate
+from checker.models.tables.goodness import n_log_ratio
 
 BATCH_CELLS = 2**15  # a batch this size stays in the processor's cache
 NEWTON_PARAMETERS = 300

@@ -1,6 +1,6 @@
-"""The observed margins that a model must match, and the quickest way to match them."""
+"""The observed margins that a model must match, and IPF's steps in groups for a large table."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import lru_cache
 from math import prod
 
@@ -14,6 +14,16 @@ from checker.models.notation import Term
 SMALL_TABLE = 1500
 
 
+def fast_margin(table: np.ndarray, axes: Container[int]) -> np.ndarray:
+    """`ipf.margin`, several times faster on a large table whose last axes are short."""
+    shape = list(table.shape)
+    for axis, size in enumerate(shape):
+        if size > 1 and axis not in axes:
+            table = np.einsum("ijk->ik", table.reshape(prod(shape[:axis]), size, -1))
+            shape[axis] = 1
+    return table.reshape(shape).astype(float)
+
+
 class Margins:
     """The margins of `counts`, one for each generator of `model`.
 
@@ -24,11 +34,11 @@ class Margins:
 
     def __init__(self, counts: np.ndarray, model: Model) -> None:
         self.counts, self.model = counts, model
-        self.blocks = _blocks(model.generators, counts.shape)
-        self.targets: list[np.ndarray] = []
-        for axes, generators in self.blocks:
-            block = ipf.margin(counts, axes)
-            self.targets += [ipf.margin(block, generator) for generator in generators]
+        self.blocks: list[tuple[set[int], list[np.ndarray]]] = []
+        for axes, generators in _blocks(model.generators, counts.shape):
+            block = fast_margin(counts, axes)
+            self.blocks.append((axes, [ipf.margin(block, generator) for generator in generators]))
+        self.targets = [target for _, targets in self.blocks for target in targets]
 
     def support(self) -> np.ndarray:
         """The cells that lie in no empty margin."""
@@ -39,38 +49,19 @@ class Margins:
         return support
 
     def fit(self, fitted: np.ndarray, tolerance: float, max_cycles: int) -> bool:
-        """`ipf.fit`, on a C-ordered table."""
+        """`ipf.fit` to these margins."""
         if len(self.blocks) == 1:
-            return ipf.fit(fitted, self.targets, tolerance, max_cycles, _quick_cycle)
-        return ipf.fit(fitted, self.targets, tolerance, max_cycles, self._block_cycle)
-
-    def _block_cycle(self, fitted: np.ndarray, targets: Sequence[np.ndarray]) -> list[np.ndarray]:
-        found: list[np.ndarray] = []
-        for axes, generators in self.blocks:
-            before = ipf.margin(fitted, axes)
-            after = before.copy()
-            found += _quick_cycle(after, targets[len(found) : len(found) + len(generators)])
-            fitted *= after / (before + ipf.TINY)
-        return found
-
-
-def _quick_cycle(fitted: np.ndarray, targets: Sequence[np.ndarray]) -> list[np.ndarray]:
-    """`ipf.cycle`, in fewer calls to NumPy if the table is small."""
-    if fitted.size > SMALL_TABLE:
-        return ipf.cycle(fitted, targets)
-    cells, found = fitted.ravel(), []
-    for target in targets:
-        places = _places(fitted.shape, target.shape)
-        current = np.bincount(places, cells).reshape(target.shape)
-        cells *= (target / (current + ipf.TINY)).ravel()[places]
-        found.append(current)
-    return found
-
-
-@lru_cache(maxsize=1024)
-def _places(shape: tuple[int, ...], margin_shape: tuple[int, ...]) -> np.ndarray:
-    """For each cell, the position of the margin's cell that it belongs to."""
-    return np.broadcast_to(np.arange(prod(margin_shape)).reshape(margin_shape), shape).flatten()
+            return ipf.fit(fitted, self.targets, tolerance, max_cycles)
+        for _ in range(max_cycles):
+            settled = True
+            for axes, targets in self.blocks:
+                before = fast_margin(fitted, axes)
+                after = before.copy()
+                settled &= ipf.fit(after, targets, tolerance, max_cycles=1)
+                fitted *= after / (before + ipf.TINY)
+            if settled:
+                return True
+        return False
 
 
 @lru_cache(maxsize=128)

@@ -12,12 +12,12 @@ import scipy  # loads scipy.special, which is slow to import, on first use
 from numpy.typing import ArrayLike
 
 from checker.i18n import tr
-from checker.models.annotated import Summarized, annotate
-from checker.models.cells import CellSummary
+from checker.models.display import Report, annotate
 from checker.models.draws import QUANTILES, label, summary_table
 from checker.models.effects import effect
-from checker.models.gibbs import Bounds
-from checker.models.parameters import TERMS, legend, sign_table
+from checker.models.twofactor.cells import CellSummary
+from checker.models.twofactor.fast_gibbs import Bounds
+from checker.models.twofactor.parameters import TERMS, legend, sign_table
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ def _proportions(p: ArrayLike) -> np.ndarray:
     return x
 
 
-class ExactPosterior(Summarized):
+class ExactPosterior(Report):
     """The sampled posterior's tables without Monte Carlo error, for the unbounded model."""
 
     def __init__(self, cells: CellSummary) -> None:

@@ -1,4 +1,4 @@
-"""A DataFrame that shows what its rows stand for, yet holds only numbers."""
+"""How results show themselves: a table of numbers, with a title, levels and notes around it."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
@@ -39,19 +39,6 @@ class AnnotatedFrame(pd.DataFrame):
         return f"{html}<p>{escape(note)}</p>" if html and note else html
 
 
-class Summarized(ABC):
-    """A result that shows itself as its summary."""
-
-    @abstractmethod
-    def summary(self) -> pd.DataFrame: ...
-
-    def __repr__(self) -> str:
-        return repr(self.summary())
-
-    def _repr_html_(self) -> str | None:
-        return self.summary()._repr_html_()
-
-
 def annotate(
     frame: pd.DataFrame, levels: Mapping[str, str], note: str = "", heading: str = ""
 ) -> pd.DataFrame:
@@ -61,3 +48,37 @@ def annotate(
     result.attrs = {"levels": dict(levels), "note": note, "small": small}
     result.attrs["heading"] = heading or tr("level")
     return result
+
+
+class Report(ABC):
+    """A result that shows itself as its summary. One with a heading rounds it and adds notes."""
+
+    @abstractmethod
+    def summary(self) -> pd.DataFrame:
+        """The result's figures."""
+
+    def _heading(self) -> str:
+        return ""
+
+    def _notes(self) -> list[str]:
+        return []
+
+    def __repr__(self) -> str:
+        if not self._heading():
+            return repr(self.summary())
+        table = self.summary().to_string(float_format=_figure, max_rows=60)
+        return "\n".join([self._heading(), table, *self._notes()])
+
+    def _repr_html_(self) -> str | None:
+        if not self._heading():
+            return self.summary()._repr_html_()
+        table = self.summary().to_html(float_format=_figure, max_rows=60, border=0)
+        notes = "".join(f"<p>{escape(note)}</p>" for note in self._notes())
+        return f"<div><p><b>{escape(self._heading())}</b></p>{table}{notes}</div>"
+
+
+def _figure(value: float) -> str:
+    """Three decimals, and never fewer than two significant digits."""
+    if 0 < abs(value) < 0.001:
+        return f"{value:.1e}"
+    return f"{value:.4f}" if 0 < abs(value) < 0.01 else f"{value:.3f}"

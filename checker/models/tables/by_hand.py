@@ -6,11 +6,11 @@ import numpy as np
 
 from checker.i18n import tr
 from checker.models import ipf
-from checker.models.counts import as_counts
 from checker.models.draws import whole_number
 from checker.models.hierarchy import Model
 from checker.models.notation import format_term
 from checker.models.table import Table
+from checker.models.tables.counts import as_counts
 
 
 def closed_form(table: Any, model: Any) -> Table:

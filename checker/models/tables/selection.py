@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from checker.i18n import tr
-from checker.models.counts import as_counts
-from checker.models.existence import estimable
-from checker.models.fitting import LogLinearFit, loglinear
-from checker.models.goodness import chi2_tail
+from checker.models.display import Report
 from checker.models.hierarchy import Model, hierarchical_models
-from checker.models.reporting import Report
+from checker.models.tables.counts import as_counts
+from checker.models.tables.existence import estimable
+from checker.models.tables.fitting import LogLinearFit, loglinear
+from checker.models.tables.goodness import chi2_tail
 
 
 @dataclass(frozen=True, repr=False)

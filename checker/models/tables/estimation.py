@@ -4,10 +4,10 @@ import numpy as np
 
 from checker.i18n import tr
 from checker.models import ipf
-from checker.models.design import MAX_PARAMETERS, Design
-from checker.models.existence import facial_set
 from checker.models.hierarchy import Model
-from checker.models.margins import Margins
+from checker.models.tables.design import MAX_PARAMETERS, Design
+from checker.models.tables.existence import facial_set
+from checker.models.tables.fast_ipf import Margins
 
 # IPF that needs more cycles than this may need millions, so Newton's method gives it a lift.
 PATIENCE = 200

@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy  # loads scipy.stats, which is slow to import, on first use
 
 from checker.i18n import tr, translatable
-from checker.models.counts import whole_counts
-from checker.models.fourfold import FourfoldReport, fourfold, tail_area
+from checker.models.tables.counts import whole_counts
+from checker.models.tables.fourfold import FourfoldReport, fourfold, tail_area
 
 ALTERNATIVES = (translatable("two-sided"), translatable("greater"), translatable("less"))
 
@@ -40,35 +41,24 @@ def fisher_exact(
 class FisherTest(FourfoldReport):
     alternative: str
 
-    def _tables(self, centre: int) -> tuple[np.ndarray, np.ndarray]:
-        """Shifts of n₁₁ from its observed value, near `centre`, and their log weights."""
-        a, b, c, d = self.counts.ravel().tolist()
-        # Beyond this reach a probability is too small for a float.
-        reach = 20 * isqrt(min(a + b, c + d, a + c, b + d)) + 400
-        shifts = np.arange(max(-a, -d, centre - reach), min(b, c, centre + reach) + 1)
-        k = shifts[1:].astype(float)
-        steps = np.log((b - k + 1) * (c - k + 1) / ((a + k) * (d + k)))
-        return shifts, np.concatenate([[0], steps.cumsum()])
-
     @cached_property
     def p_value(self) -> float:
-        a, b, c, d = self.counts.ravel().tolist()
-        shifts, logs = self._tables((b * c - a * d) // max(a + b + c + d, 1))
-        chances = _normalised(logs)
-        extreme = {
-            "greater": shifts >= 0,
-            "less": shifts <= 0,
-            "two-sided": chances <= chances[shifts == 0].sum() * (1 + 1e-7),
-        }
-        return min(float(chances[extreme[self.alternative]].sum()), 1.0)
+        return float(scipy.stats.fisher_exact(self.counts.values, self.alternative).pvalue)
 
     def _solve(self, quantity: Callable[[np.ndarray], np.ndarray], wanted: float) -> float:
-        """The odds ratio under which a monotone `quantity` of the shift has the mean `wanted`."""
-        from scipy.optimize import brentq
+        """The odds ratio under which a monotone `quantity` of n₁₁'s shift has the mean `wanted`.
 
-        shifts, logs = self._tables(0)
-        values = quantity(shifts)
-        return exp(brentq(lambda t: _normalised(logs + t * shifts) @ values - wanted, -100, 100))
+        SciPy's `contingency.odds_ratio` does this too, but takes 12 seconds on 100,000 cases.
+        """
+        a, b, c, d = self.counts.ravel().tolist()
+        reach = 20 * isqrt(min(a + b, c + d, a + c, b + d)) + 400  # beyond it, too rare for a float
+        k = np.arange(max(-a, -d, -reach), min(b, c, reach) + 1)
+        logs = -scipy.special.gammaln([a + k + 1, b - k + 1, c - k + 1, d + k + 1]).sum(axis=0)
+
+        def excess(log_ratio: float) -> float:
+            return scipy.special.softmax(logs + log_ratio * k) @ quantity(k) - wanted
+
+        return exp(scipy.optimize.brentq(excess, -100, 100))
 
     @cached_property
     def estimate(self) -> float:
@@ -93,8 +83,3 @@ class FisherTest(FourfoldReport):
     def summary(self) -> pd.DataFrame:
         names = [tr("conditional MLE of the odds ratio"), "2.5%", "97.5%", "p"]
         return pd.DataFrame([[self.estimate, *self.interval(), self.p_value]], [self._pair], names)
-
-
-def _normalised(logs: np.ndarray) -> np.ndarray:
-    weights = np.exp(logs - logs.max())
-    return weights / weights.sum()

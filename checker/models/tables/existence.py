@@ -9,9 +9,9 @@ import numpy as np
 
 from checker.i18n import tr
 from checker.models import ipf
-from checker.models.design import Design
 from checker.models.hierarchy import Model
-from checker.models.margins import Margins
+from checker.models.tables.design import Design
+from checker.models.tables.fast_ipf import Margins
 
 QUICK_PROGRAMME = 2000  # cells
 LARGEST_PROGRAMME = 200_000

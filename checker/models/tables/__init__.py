@@ -1,0 +1,1 @@
+"""Tables of counts: log-linear fits, their posteriors, and odds ratios."""
