@@ -1,12 +1,12 @@
-"""The data that the chapters work on. Each call makes a fresh copy, in the current language."""
+"""The two source texts' own examples. Each call makes a fresh copy, in the current language."""
 
 import math
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from checker.datasets.published_tables import count_table
 from checker.datasets.stream import Stream
 from checker.i18n import tr, translatable
 from checker.models.table import Table
@@ -61,13 +61,9 @@ def _standard_scores(stream: Stream, n: int) -> np.ndarray:
     return z / math.sqrt(math.fsum(z * z) / n)
 
 
-def _table(counts: list[Any], levels: dict[str, list[str]]) -> Table:
-    return Table(np.array(counts, dtype=np.int64), list(levels), list(levels.values()))
-
-
 def breakfast() -> Table:
     """Breakfast (A) and arrival (B) of 150 people: an illustrative table, not a real survey."""
-    return _table(
+    return count_table(
         [[60, 20], [30, 40]],
         {
             translatable("breakfast"): [tr("daily"), tr("not_daily")],
@@ -78,82 +74,11 @@ def breakfast() -> Table:
 
 def foot_kanji() -> Table:
     """Foot size (A), kanji score (B) and grade (C) of 400 pupils: an illustrative table."""
-    return _table(
+    return count_table(
         [[[15, 108], [25, 32]], [[45, 52], [115, 8]]],
         {
             translatable("foot"): [tr("large"), tr("small")],
             translatable("kanji"): [tr("high"), tr("low")],
             translatable("grade"): [tr("lower"), tr("upper")],
         },
-    )
-
-
-def ucb_admissions() -> Table:
-    """4,526 applicants to the six largest graduate departments at Berkeley in 1973.
-
-    From Bickel, Hammel and O'Connell (1975), as in R's `datasets::UCBAdmissions`.
-    """
-    return _table(
-        [
-            [[512, 353, 120, 138, 53, 22], [89, 17, 202, 131, 94, 24]],
-            [[313, 207, 205, 279, 138, 351], [19, 8, 391, 244, 299, 317]],
-        ],
-        {
-            translatable("admit"): [tr("admitted"), tr("rejected")],
-            translatable("gender"): [tr("male"), tr("female")],
-            translatable("dept"): list("ABCDEF"),
-        },
-    )
-
-
-def hair_eye() -> Table:
-    """Hair colour, eye colour and sex of 592 statistics students.
-
-    From Snee (1974), split by sex by Friendly (1992), as in R's `datasets::HairEyeColor`.
-    """
-    return _table(
-        [
-            [[32, 36], [11, 9], [10, 5], [3, 2]],
-            [[53, 66], [50, 34], [25, 29], [15, 14]],
-            [[10, 16], [10, 7], [7, 7], [7, 7]],
-            [[3, 4], [30, 64], [5, 5], [8, 8]],
-        ],
-        {
-            translatable("hair"): [tr("black"), tr("brown"), tr("red"), tr("blond")],
-            translatable("eye"): [tr("brown"), tr("blue"), tr("hazel"), tr("green")],
-            translatable("sex"): [tr("male"), tr("female")],
-        },
-    )
-
-
-def titanic() -> Table:
-    """Class, sex, age and survival of 2,201 people on the Titanic. The crew had no children.
-
-    From Dawson (1995), as in R's `datasets::Titanic`.
-    """
-    return _table(
-        [
-            [[[0, 5], [118, 57]], [[0, 1], [4, 140]]],
-            [[[0, 11], [154, 14]], [[0, 13], [13, 80]]],
-            [[[35, 13], [387, 75]], [[17, 14], [89, 76]]],
-            [[[0, 0], [670, 192]], [[0, 0], [3, 20]]],
-        ],
-        {
-            translatable("travel_class"): [tr("1st"), tr("2nd"), tr("3rd"), tr("crew")],
-            translatable("sex"): [tr("male"), tr("female")],
-            translatable("age"): [tr("child"), tr("adult")],
-            translatable("survived"): [tr("no"), tr("yes")],
-        },
-    )
-
-
-def alcohol_cigarette_marijuana() -> Table:
-    """Whether each of 2,276 high-school seniors near Dayton, Ohio, had ever used each substance.
-
-    From Agresti (2002, Table 9.1), as in the R package vcdExtra's `DaytonSurvey`.
-    """
-    substances = translatable("alcohol"), translatable("cigarette"), translatable("marijuana")
-    return _table(
-        [[[911, 538], [44, 456]], [[3, 43], [2, 279]]],
-        {name: [tr("yes"), tr("no")] for name in substances},
     )
