@@ -73,7 +73,8 @@ def judge(targets: Targets, handed_in: Any) -> Verdict:
     detail = kind.detail(given, reference)
     if mistake is None:
         return Verdict("incorrect", tr("This is not the expected result."), detail=detail)
-    return Verdict("incorrect", tr(mistake.nudge), mistake.name, tr(mistake.title), detail)
+    nudge, title = tr(mistake.nudge), tr(mistake.title)
+    return Verdict("incorrect", nudge, mistake.name, title, detail, mistake.section)
 
 
 def unreadable(fault: Blank | Malformed, expected: str) -> Verdict:

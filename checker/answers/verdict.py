@@ -17,6 +17,7 @@ class Mistake:
     name: str
     title: str
     nudge: str
+    section: str = ""  # where its idea is taught, if that may not be the question's own section
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Verdict:
     mistake: str | None = None  # the name of the recognised mistake
     mistake_title: str | None = None
     detail: str = ""  # preformatted: the wrong cells, or a function's failing case
+    section: str = ""  # the mistake's, in English
 
     def __bool__(self) -> bool:
         return self.status == "correct"

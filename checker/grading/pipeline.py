@@ -8,9 +8,14 @@ from traitlets.config import Config
 from checker.grading.batch import Options, open_batch
 from checker.grading.course import Course, write_whole
 from checker.grading.course.configuration import load_config
+from checker.grading.gradebook.book import Book
+from checker.grading.gradebook.decisions import excused_ids, without_accepted
 from checker.grading.intake import Roster, collect, identify, read_roster
 from checker.grading.reports import read_worksheet, write_reports
+from checker.grading.reports.class_list import list_class
 from checker.grading.reports.feedback_files import write_feedback
+from checker.grading.reports.filled_in import take_filled_in
+from checker.grading.reports.lines import class_lines
 from checker.grading.results import Result
 from checker.i18n import tr
 from checker.terminal import progress
@@ -31,7 +36,7 @@ class Graded:
         lines = [
             tr("Submissions: {count} ({new} new or changed)", count=len(results), new=self.afresh),
             tr("To review: {count} ({unscored} with no score)", count=in_review, unscored=unscored),
-            tr("To mark by hand in the formgrader: {count}", count=awaiting) if awaiting else "",
+            tr("To mark by hand in `workbook desk`: {count}", count=awaiting) if awaiting else "",
             tr("Not handed in: {count}", count=self.missing) if self.missing else "",
             tr("Marks: {path}", path=self.report.with_name("grades.xlsx")),
             tr("Class report: {path}", path=self.report),
@@ -48,7 +53,11 @@ def grade(
     options: Options | None = None,
 ) -> Graded:
     """Mark a class, and write its feedback pages and reports."""
-    with open_batch(course, name, load_config(course), options or Options()) as batch:
+    config = load_config(course)
+    with (
+        open_batch(course, name, config, options or Options()) as batch,
+        Book(course, config) as book,
+    ):
         roster = _roster(course, name, roster_file)
         if worksheet:
             read_worksheet(worksheet, name)  # A wrong file is refused before the long part.
@@ -62,14 +71,19 @@ def grade(
                     folder=course.submitted("ID", name),
                 )
             )
+        take_filled_in(book, name)
+        revision = book.revision(name)
         results = batch.mark(submissions)
         # Nobody typed an ID into a scan that was marked by hand, and nobody needed to.
         known = [r if r.was_judged else replace(r, questions=()) for r in results]
         identities = identify(known, roster)
         results = [replace(r, reasons=r.reasons + identities[r.student_id].flags) for r in results]
+        results, excused = without_accepted(book, name, results), excused_ids(book, name)
         for result in progress(results, tr("Writing feedback")):
             write_feedback(course, result)
-        report = write_reports(course, name, results, roster, worksheet)
+        report = write_reports(course, name, results, roster, worksheet, excused)
+        lines = class_lines(name, results, roster, excused)
+        list_class(book, name, batch.scheme.questions, results, lines, revision)
     present = {identity.member for identity in identities.values()}
     missing = len(set(roster.members) - present) if roster else 0
     return Graded(results, batch.afresh, missing, report)

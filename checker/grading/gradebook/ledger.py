@@ -13,6 +13,7 @@ from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import Column, MetaData, String, Table, Text, create_engine, inspect, select, text
 from traitlets.config import Config
 
+from checker.grading.gradebook.book import TABLES
 from checker.grading.gradebook.last_run import Record
 from checker.grading.results import Reason, Result
 from checker.i18n import tr
@@ -36,6 +37,7 @@ def open_gradebook(config: Config) -> api.Gradebook:
             connection.execute(text("CREATE TABLE alembic_version (version_num VARCHAR(32))"))
             connection.execute(text("INSERT INTO alembic_version VALUES (:head)"), {"head": head})
         RECORDS.create(connection, checkfirst=True)
+        TABLES.create_all(connection)
     engine.dispose()
     return api.Gradebook(directory.db_url, directory.course_id)
 

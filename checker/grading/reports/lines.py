@@ -1,8 +1,8 @@
 """The class, one line a student: those who handed in, and those on the roster who did not."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
 
 from checker.datasets import canonical_id
 from checker.grading.intake import Roster, identify
@@ -16,17 +16,26 @@ class Line:
     name: str
     result: Result
     reasons: tuple[str, ...]
+    is_numbered: bool = True  # not if `student_id` is only an LMS's own number
+    excused: bool = False
+
+    @property
+    def status(self) -> str:
+        return "excused" if self.excused else self.result.status
 
     @property
     def is_late(self) -> bool:
         return self.result.seconds_late > 0 or "late" in self.result.lms
 
 
-def class_lines(assignment: str, results: Iterable[Result], roster: Roster | None) -> list[Line]:
+def class_lines(
+    assignment: str, results: Iterable[Result], roster: Roster | None, excused: Collection[str] = ()
+) -> list[Line]:
+    """`excused` holds canonical IDs."""
     results = list(results)
     identities = identify(results, roster)
     lines = [
-        Line(identity.student_id, identity.name, result, tuple(map(str, result.reasons)))
+        _handed_in(identity.student_id, identity.name, result)
         for result in results
         if result.submitted and (identity := identities[result.student_id])
     ]
@@ -42,8 +51,14 @@ def class_lines(assignment: str, results: Iterable[Result], roster: Roster | Non
             if others := typists[canonical_id(student_id)][:5]:
                 reason = tr("No submission is surely theirs. See {ids}.", ids=", ".join(others))
             missing = Result(student_id, assignment, max_score, submitted=False)
-            lines.append(Line(student_id, member.name, missing, (reason,)))
+            lines.append(Line(student_id, member.name, missing, (reason,), bool(member.id)))
+    lines = [replace(line, excused=canonical_id(line.student_id) in excused) for line in lines]
     return sorted(lines, key=lambda line: canonical_id(line.student_id))
+
+
+def _handed_in(student_id: str, name: str, result: Result) -> Line:
+    is_numbered = not student_id.startswith(f"{result.lms.get('system')}-")
+    return Line(student_id, name, result, tuple(map(str, result.reasons)), is_numbered)
 
 
 def number(value: float | None) -> str:

@@ -1,7 +1,7 @@
 """The figures of the class report."""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import fmean, median
@@ -9,8 +9,6 @@ from statistics import fmean, median
 from checker.grading.results import QuestionResult, Result
 
 MOST_BINS = 25
-MISTAKES_OVERALL = 5
-MISTAKES_PER_QUESTION = 3
 
 
 def outcome(question: QuestionResult) -> str:
@@ -18,6 +16,8 @@ def outcome(question: QuestionResult) -> str:
     status = "" if question.verdict is None else question.verdict.status
     if question.points is None:
         return "awaiting"
+    if not question.by_hand and question.manual_points not in (None, question.auto_points):
+        return "by_hand"
     if question.points >= question.max_points and (question.points or status == "correct"):
         return "followed" if question.followed_through else "correct"
     if question.points > 0:
@@ -25,6 +25,11 @@ def outcome(question: QuestionResult) -> str:
     if question.by_hand and question.auto_points == 0:  # Only a blank one is marked for you.
         return "unanswered"
     return status if status in ("unanswered", "invalid") else "incorrect"
+
+
+def idea(question: QuestionResult) -> str:
+    """Where to read again: a named mistake's own chapter, or else the question's."""
+    return (question.verdict.section if question.verdict is not None else "") or question.section
 
 
 @dataclass(frozen=True)
@@ -50,8 +55,6 @@ class QuestionSummary:
     question: QuestionResult  # any student's, for its id, title, section and maximum
     outcomes: Counter[str] = field(default_factory=Counter)
     earned: float = 0
-    mistakes: Counter[str] = field(default_factory=Counter)  # by title
-    nudges: dict[str, str] = field(default_factory=dict)
 
     @property
     def marked(self) -> int:
@@ -67,43 +70,13 @@ class QuestionSummary:
         only_blanks = self.marked == self.outcomes["unanswered"]
         return bool(self.available) and not (only_blanks and self.outcomes["awaiting"])
 
-    @property
-    def commonest(self) -> list[tuple[str, int]]:
-        return self.mistakes.most_common(MISTAKES_PER_QUESTION)
-
 
 def summarise_questions(results: Sequence[Result]) -> list[QuestionSummary]:
     summaries: dict[str, QuestionSummary] = {}
     for question in (question for result in results for question in result.questions):
         if question.id not in summaries:
             summaries[question.id] = QuestionSummary(question)
-        summary, verdict = summaries[question.id], question.verdict
+        summary = summaries[question.id]
         summary.outcomes[outcome(question)] += 1
         summary.earned += min(question.points or 0, question.max_points)
-        if verdict is not None and verdict.mistake_title:
-            summary.mistakes[verdict.mistake_title] += 1
-            summary.nudges[verdict.mistake_title] = verdict.message
     return list(summaries.values())
-
-
-def commonest_overall(
-    summaries: Sequence[QuestionSummary],
-) -> list[tuple[int, str, QuestionSummary]]:
-    found = [(count, title, each) for each in summaries for title, count in each.mistakes.items()]
-    return sorted(found, key=lambda each: -each[0])[:MISTAKES_OVERALL]
-
-
-def sections_to_revisit(
-    summaries: Sequence[QuestionSummary],
-) -> list[tuple[str, float, list[QuestionSummary]]]:
-    """Each section where points were lost, the share lost and its questions; worst first."""
-    by_section = defaultdict(list)
-    for summary in summaries:
-        if summary.available and not summary.question.by_hand:
-            by_section[summary.question.section].append(summary)
-    ranked = [
-        (section, 1 - sum(s.earned for s in group) / sum(s.available for s in group), group)
-        for section, group in by_section.items()
-        if any(s.mistakes or s.earned < s.available for s in group)
-    ]
-    return sorted(ranked, key=lambda each: -each[1])

@@ -1,22 +1,18 @@
 """Writing reports/NAME/."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
 from checker.grading.course import Course, write_whole
 from checker.grading.intake import Roster, read_or_recall
+from checker.grading.reports.filled_in import write_grade_sheets
 from checker.grading.reports.lines import Line, class_lines
 from checker.grading.reports.pages import render
-from checker.grading.reports.sheets import csv_bytes, grade_rows, xlsx_bytes
-from checker.grading.reports.summary import (
-    commonest_overall,
-    distribution,
-    sections_to_revisit,
-    summarise_questions,
-)
+from checker.grading.reports.summary import distribution, summarise_questions
+from checker.grading.reports.teaching import topics_to_teach
 from checker.grading.reports.worksheet import Filled, fill, read_worksheet
 from checker.grading.results import Result
 from checker.i18n import using_language
@@ -28,6 +24,7 @@ def write_reports(
     results: Iterable[Result],
     roster: Roster | None = None,
     worksheet: Path | None = None,
+    excused: Collection[str] = (),
 ) -> Path:
     """Write the marks and the class report, and return the report's path.
 
@@ -36,13 +33,12 @@ def write_reports(
     """
     folder = course.reports(name)
     with using_language(course.language):
-        lines = class_lines(name, results, roster)
+        lines = class_lines(name, results, roster, excused)
         read = partial(read_worksheet, assignment=name)
         sheet = read_or_recall(course, name, "worksheet", worksheet, read)
         if filled := fill(sheet, lines) if sheet else None:
             write_whole(folder / filled.file, filled.content)
-        write_whole(folder / "grades.csv", csv_bytes(grade_rows(lines)))
-        write_whole(folder / "grades.xlsx", xlsx_bytes(grade_rows(lines)))
+        write_grade_sheets(folder, lines)
         write_whole(folder / "report.html", _class_report(course, name, lines, filled).encode())
     return folder / "report.html"
 
@@ -62,13 +58,12 @@ def _class_report(course: Course, name: str, lines: Sequence[Line], filled: Fill
         "class.html",
         assignment=name,
         lines=lines,
-        statuses=Counter(result.status for result in results),
+        statuses=Counter(line.status for line in lines),
         awaiting=sum(result.awaits_manual_mark for result in results),
         max_score=max_score,
         scores=distribution(scores, max_score) if scores else None,
         questions=questions,
-        commonest=commonest_overall(questions),
-        sections=sections_to_revisit(questions),
+        topics=topics_to_teach(results),
         filled=filled,
         feedback_link=feedback_link,
     )

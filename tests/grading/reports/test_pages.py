@@ -116,8 +116,8 @@ def test_the_class_report_in_order(tmp_path):
     parts = [
         *("Review queue", "s05", "a.pdf is a PDF.", "Not handed in s06", "not marked yet: 4"),
         "Mean 4.5, median 4, lowest 3, highest 7, out of 10",
-        *("g2 38%", "p 100%", "essay –", "3 / 4 Pearson's X² for G²g2 Chapter 9"),
-        *("Chapter 9 62% of the points lost", "3 / 4 Pearson's"),
+        *("g2 38%", "p 100%", "essay –", "What to teach again Chapter 9"),
+        *("went wrong here: 3 of 4", "3 Pearson's X² for G² g2", "All students", "s02"),
     ]
     assert re.search(".*".join(map(re.escape, parts)), page.text)
     [link] = [each for each in page.values("href") if "feedback" in each]
@@ -131,7 +131,7 @@ def test_a_blank_essay_is_unanswered_and_makes_no_average(tmp_path):
         results = [result(f"s{n}", questions=(RIGHT, essay)) for n, essay in enumerate(essays)]
         return report(course, results).text.partition("essay ")[2].replace(" ", "")
 
-    assert row(blank, ESSAY).startswith("–·····11")
+    assert row(blank, ESSAY).startswith("–·····1·1")
     assert row(blank, ESSAY, replace(ESSAY, manual_points=3)).startswith("50%")
     assert row(blank).startswith("0%")
 
@@ -148,7 +148,7 @@ def test_the_pages_are_in_the_courses_language(tmp_path):
         feedback = Page(feedback_page(marked, None))
     for page in (feedback, report(new_course(tmp_path, "ja"), [marked])):
         english = set(re.findall("[A-Za-z]{3,}", page.text)) - {"Age", "explains", "essay", NAME}
-        assert english <= {"grades", "csv", "xlsx", "formgrader", "workbook", "grade"}
+        assert english <= {"grades", "csv", "xlsx", "desk", "workbook", "grade"}
         assert page.values("lang") == ["ja"]
 
 
