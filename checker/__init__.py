@@ -10,10 +10,11 @@ from checker.i18n import set_language
 
 if TYPE_CHECKING:
     from checker import datasets, models, plots
-    from checker.study import check, drill, hint, progress, solution
+    from checker.study import check, check_all, drill, hint, progress, solution
 
 __all__ = [
     "check",
+    "check_all",
     "datasets",
     "drill",
     "hint",

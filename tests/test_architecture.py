@@ -14,7 +14,7 @@ LAYERS = [
     {"models"},
     {"readers"},
     {"answers", "datasets", "plots"},
-    {"exercises"},
+    {"exercises", "recording"},
     {"authoring", "grading", "study"},
     {"cli"},
 ]

@@ -3,11 +3,11 @@
 from collections import Counter
 from typing import Any
 
-from checker.answers import judge_form
 from checker.exercises import find
 from checker.i18n import tr
 from checker.study.display import Note, ShownVerdict
 from checker.study.record import record_path, save_attempt
+from checker.study.recording import record_answer
 from checker.study.worked import solution_code
 
 _hints_shown: Counter[str] = Counter()
@@ -16,10 +16,11 @@ _hints_shown: Counter[str] = Counter()
 def check(exercise_id: str, answer: Any = ..., *, form: str | None = None) -> ShownVerdict:
     """Judge an answer, and name the mistake if it is a known one.
 
-    An assignment's cells give `form`, and learn only whether the answer is well formed.
+    An assignment's cells give `form`, and learn only whether the answer is well formed. Their
+    output keeps the answer for the grader.
     """
     if form is not None:
-        return ShownVerdict(**vars(judge_form(form, answer)))
+        return record_answer(exercise_id, answer, form)
     exercise = find(exercise_id)
     verdict = exercise.judge(answer)
     footer = []

@@ -7,7 +7,6 @@ from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
-import numpy as np
 from nbformat import NotebookNode, v4
 
 from checker.answers import Answer, Assignment
@@ -21,6 +20,7 @@ from checker.grading.marking.faults import broken_key
 from checker.grading.notebook.roles import DATA, grade_id, is_answer, variable
 from checker.grading.results import QuestionResult, Reason, Result
 from checker.i18n import spellings, tr
+from checker.recording.record import shown
 
 MAX_WRITING = 20_000
 NO_MODULE = re.compile(r"No module named '(\w{1,60})")
@@ -109,7 +109,7 @@ class Scheme:
                     question,
                     verdict=mark.verdict,
                     followed_through=mark.followed_through,
-                    answer=_shown(run.answers.get(question.id, Answer())),
+                    answer=shown(run.answers.get(question.id, Answer())),
                     auto_points=round(float(mark.points), 6),
                 )
             )
@@ -185,17 +185,3 @@ def _loaded(path: Path) -> Assignment:
         return load_key(path)
     except (Exception, SystemExit) as error:
         raise broken_key(path, error) from error
-
-
-def _shown(answer: Answer) -> str:
-    if answer.foreign is not None or answer.is_blank:
-        return answer.foreign or ""
-    value = answer.single
-    if isinstance(value, list):
-        cells = np.array(value, dtype=object)
-        return np.array2string(cells, separator=", ", threshold=200, formatter={"all": _item})
-    return _item(value)
-
-
-def _item(value: object) -> str:
-    return f"{value:.7g}" if isinstance(value, float) else repr(value)
