@@ -36,6 +36,8 @@ class Cell:
 
     def node(self, text: str | None = None, **metadata: Any) -> NotebookNode:
         new = v4.new_code_cell if self.is_code else v4.new_markdown_cell
+        if "folded" in self.options.get("tags", ()):  # plotting code, which nobody need read
+            metadata |= {"tags": ["folded"], "jupyter": {"source_hidden": True}}
         return new(self.text if text is None else text, id=self.id, metadata=metadata)
 
     @property
