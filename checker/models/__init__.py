@@ -1,7 +1,7 @@
 """The helper: the two-factor posterior, log-linear models and what is derived from them."""
 
 from checker.models.convergence import ess, mcse, rhat
-from checker.models.draws import exceedance, probability, summarize
+from checker.models.draws import exceedance, in_brief, probability, summarize
 from checker.models.hierarchy import Model
 from checker.models.table import Table
 from checker.models.tables.by_hand import closed_form, ipf_steps
@@ -17,6 +17,7 @@ from checker.models.twofactor.cells import CellSummary, cell_summary
 from checker.models.twofactor.exact import ExactPosterior
 from checker.models.twofactor.experiment import two_factor, two_factor_from_cells
 from checker.models.twofactor.posterior import TwoFactorPosterior
+from checker.models.twofactor.repeated import RepeatedPosterior
 from checker.models.twofactor.two_cells import CellComparison
 
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "ExactPosterior",
     "LogLinearFit",
     "Model",
+    "RepeatedPosterior",
     "Table",
     "TablePosterior",
     "TwoFactorPosterior",
@@ -38,6 +40,7 @@ __all__ = [
     "fisher_exact",
     "fit_table",
     "g2",
+    "in_brief",
     "ipf_steps",
     "loglinear",
     "mantel_haenszel",

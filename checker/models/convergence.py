@@ -4,10 +4,15 @@ R-hat and ESS are the split-chain versions: each chain counts as two halves, so 
 within one chain shows too.
 """
 
+from collections.abc import Mapping
+
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from checker.i18n import tr
+
+MIXED = 1.05  # the largest R-hat that passes without a word
 
 
 def rhat(chains: ArrayLike) -> float:
@@ -39,6 +44,24 @@ def ess(chains: ArrayLike) -> float:
 def mcse(chains: ArrayLike) -> float:
     """The Monte Carlo standard error of the mean. Pass True/False draws for a probability's."""
     return float(_halves(chains).std(ddof=1) / np.sqrt(ess(chains)))
+
+
+def diagnose(parameters: Mapping[str, np.ndarray], chains: int) -> pd.DataFrame:
+    """R-hat, ESS and the Monte Carlo error of quantities whose draws run chain after chain."""
+    rows = {}
+    for name, draws in parameters.items():
+        by_chain = draws.reshape(chains, -1)
+        size = max(1, round(ess(by_chain)))
+        rows[name] = {"R-hat": rhat(by_chain), "ESS": size, "MCSE": draws.std(ddof=1) / size**0.5}
+    return pd.DataFrame.from_dict(rows, orient="index")
+
+
+def unmixed_note(draws: np.ndarray, chains: int) -> str:
+    """A warning if the chains disagree about any element of these (T, ...) draws."""
+    worst = max(rhat(each.reshape(chains, -1)) for each in draws.reshape(len(draws), -1).T)
+    if worst < MIXED:
+        return ""
+    return tr("The chains have not mixed (R-hat {worst:.2f}). Ask for more draws.", worst=worst)
 
 
 def _halves(chains: ArrayLike) -> np.ndarray:

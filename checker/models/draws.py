@@ -35,6 +35,18 @@ def summarize(draws: ArrayLike | Mapping[str, ArrayLike] | pd.DataFrame) -> pd.D
     return summary_table(rows)
 
 
+def in_brief(draws: ArrayLike) -> str:
+    """ "EAP (post.sd) [2.5%, 97.5%]", with the decimals that give the SD two significant digits."""
+    eap, sd, low, *_, high = summarize(finite_draws(draws)).iloc[0]
+    d = decimals_for(sd or eap)
+    return f"{eap:z.{d}f} ({sd:.{d}f}) [{low:z.{d}f}, {high:z.{d}f}]"
+
+
+def decimals_for(size: float, digits: int = 2) -> int:
+    """The decimals that show a number of this size to so many significant digits."""
+    return max(0, digits - 1 - int(np.floor(np.log10(abs(size))))) if size else digits
+
+
 def summary_table(rows: Mapping[str, list[float]]) -> pd.DataFrame:
     return annotate(pd.DataFrame(list(rows.values()), list(rows), COLUMNS), {})
 
@@ -123,6 +135,13 @@ def check_size(draws: int, size: int) -> None:
                 limit=MAX_VALUES,
             )
         )
+
+
+def special() -> Any:
+    """`scipy.special`, on first use: in a browser, importing SciPy fetches 20 MB."""
+    import scipy.special
+
+    return scipy.special
 
 
 def read_only(draws: np.ndarray) -> np.ndarray:

@@ -117,7 +117,7 @@ class Terms(Mapping[str, Any]):
         def shown(values: Any) -> str:
             if isinstance(values, Table) and values.ndim:
                 return str(values._repr_html_())
-            text = f"{values:.6f}" if isinstance(values, float) else str(values)
+            text = f"{values:.7g}" if isinstance(values, float) else str(values)
             return f"<pre>{escape(text)}</pre>"
 
         blocks = (f"<div><b>{escape(title)}</b>{shown(v)}</div>" for title, v in self._titled())

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import scipy  # loads scipy.stats, which is slow to import, on first use
 
 from checker.i18n import tr, translatable
 from checker.models.tables.counts import whole_counts
@@ -43,22 +42,26 @@ class FisherTest(FourfoldReport):
 
     @cached_property
     def p_value(self) -> float:
-        return float(scipy.stats.fisher_exact(self.counts.values, self.alternative).pvalue)
+        from scipy import stats
+
+        return float(stats.fisher_exact(self.counts.values, self.alternative).pvalue)
 
     def _solve(self, quantity: Callable[[np.ndarray], np.ndarray], wanted: float) -> float:
         """The odds ratio under which a monotone `quantity` of n₁₁'s shift has the mean `wanted`.
 
         SciPy's `contingency.odds_ratio` does this too, but takes 12 seconds on 100,000 cases.
         """
+        from scipy import optimize, special
+
         a, b, c, d = self.counts.ravel().tolist()
         reach = 20 * isqrt(min(a + b, c + d, a + c, b + d)) + 400  # beyond it, too rare for a float
         k = np.arange(max(-a, -d, -reach), min(b, c, reach) + 1)
-        logs = -scipy.special.gammaln([a + k + 1, b - k + 1, c - k + 1, d + k + 1]).sum(axis=0)
+        logs = -special.gammaln([a + k + 1, b - k + 1, c - k + 1, d + k + 1]).sum(axis=0)
 
         def excess(log_ratio: float) -> float:
-            return scipy.special.softmax(logs + log_ratio * k) @ quantity(k) - wanted
+            return special.softmax(logs + log_ratio * k) @ quantity(k) - wanted
 
-        return exp(scipy.optimize.brentq(excess, -100, 100))
+        return exp(optimize.brentq(excess, -100, 100))
 
     @cached_property
     def estimate(self) -> float:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from checker.i18n import tr
+from checker.models.draws import decimals_for
 from checker.models.table import Table, find_level
 
 MAX_CELLS = 2_500
@@ -48,8 +49,7 @@ class CellSummary:
         return pd.DataFrame({k: table.to_series() for k, table in tables.items()}).reset_index()
 
     def _shown(self) -> pd.DataFrame:
-        typical = self.sd.values.max()
-        decimals = max(2, 2 - int(np.floor(np.log10(typical)))) if typical else 2
+        decimals = max(2, decimals_for(self.sd.values.max() or abs(self.mean.values).max(), 3))
         rows = {"n": [str(size) for size in self.n.T.ravel()]}
         for name, table in ((tr("mean"), self.mean), (tr("SD"), self.sd)):
             rows[name] = [f"{value:.{decimals}f}" for value in table.T.ravel()]
@@ -65,8 +65,8 @@ class CellSummary:
 
 def cell_summary(data: Any, y: Hashable, a: Hashable, b: Hashable) -> CellSummary:
     """The size, mean and SD (divisor n) of column `y` in each cell of the factors `a` and `b`."""
-    values, *factors = _columns(data, y, a, b)
-    x = _numbers(values)
+    values, *factors = columns(data, y, a, b)
+    x = numbers(values)
     cell, n = _layout(factors)
     # Measuring from one of the cell's own values keeps every digit, however large the mean.
     origin = np.empty(n.size)
@@ -82,12 +82,12 @@ def given_summary(cells: Any, a: Hashable, b: Hashable, ddof: int, response: str
     """A summary from one row a cell, with the columns n, mean and sd."""
     if ddof not in (0, 1):
         raise ValueError(tr("ddof must be 0 (the SD's divisor is n) or 1 (it is n − 1)."))
-    sizes, means, sds, *factors = _columns(cells, "n", "mean", "sd", a, b)
-    n, mean = _numbers(sizes), _numbers(means)
+    sizes, means, sds, *factors = columns(cells, "n", "mean", "sd", a, b)
+    n, mean = numbers(sizes), numbers(means)
     uncountable = (n < 1) | (n % 1 != 0) | (n > 1e12)
     _refuse_rows(sizes, uncountable, tr("is not a whole number from 1 to 10¹²"))
     # With divisor n − 1, a single observation has no SD.
-    sd = _numbers(sds.mask(sds.isna() & (n == 1), 0))
+    sd = numbers(sds.mask(sds.isna() & (n == 1), 0))
     _refuse_rows(sds, sd < 0, tr("is negative"))
     _refuse_rows(sds, (sd > 0) & (n == 1), tr("is above 0 although n is 1"))
     cell, rows = _layout(factors)
@@ -99,22 +99,22 @@ def given_summary(cells: Any, a: Hashable, b: Hashable, ddof: int, response: str
             )
         )
     order = np.argsort(cell).reshape(rows.shape)
-    columns = (n.astype(np.int64), mean, sd * np.sqrt((n - ddof) / n))
-    n_table, mean_table, sd_table = (rows.like(column[order]) for column in columns)
+    figures = (n.astype(np.int64), mean, sd * np.sqrt((n - ddof) / n))
+    n_table, mean_table, sd_table = (rows.like(column[order]) for column in figures)
     return CellSummary(n_table, mean_table, sd_table, response)
 
 
 def name_cells(table: Table, chosen: np.ndarray) -> str:
     down, across = table.levels
-    return _first_few([f"({down[j]}, {across[k]})" for j, k in np.argwhere(chosen)])
+    return first_few([f"({down[j]}, {across[k]})" for j, k in np.argwhere(chosen)])
 
 
-def _first_few(items: Sequence[Any] | pd.Index) -> str:
+def first_few(items: Sequence[Any] | pd.Index) -> str:
     shown = ", ".join(map(str, items[:8]))
     return shown if len(items) <= 8 else tr("{shown}, … ({n} in all)", shown=shown, n=len(items))
 
 
-def _columns(data: Any, *names: Hashable) -> list[pd.Series]:
+def columns(data: Any, *names: Hashable) -> list[pd.Series]:
     frame = data if isinstance(data, pd.DataFrame) else pd.DataFrame(data)
     known = list(frame.columns)
     for name in names:
@@ -138,12 +138,12 @@ def _refuse_rows(column: pd.Series, bad: np.ndarray, problem: str) -> None:
                 "{column} {problem} in these rows (by index): {rows}. Correct or remove them.",
                 column=column.name,
                 problem=problem,
-                rows=_first_few(column.index[bad]),
+                rows=first_few(column.index[bad]),
             )
         )
 
 
-def _numbers(column: pd.Series) -> np.ndarray:
+def numbers(column: pd.Series) -> np.ndarray:
     _refuse_rows(column, column.isna().to_numpy(), tr("is missing"))
     if column.dtype.kind not in "biuf":
         # By way of text, so that dates and durations do not turn into nanoseconds.
@@ -154,11 +154,16 @@ def _numbers(column: pd.Series) -> np.ndarray:
     return x
 
 
+def codes(column: pd.Series) -> tuple[np.ndarray, list[Any]]:
+    """The number of each row's label, and the labels."""
+    found, labels = column.factorize(sort=isinstance(column.dtype, pd.CategoricalDtype))
+    blank = [code for code, label in enumerate(labels) if not str(label).strip()]
+    _refuse_rows(column, np.isin(found, [-1, *blank]), tr("is missing"))
+    return found, labels.tolist()
+
+
 def _factor(column: pd.Series) -> tuple[np.ndarray, list[Any]]:
-    codes, found = column.factorize(sort=isinstance(column.dtype, pd.CategoricalDtype))
-    levels = found.tolist()
-    blank = [code for code, level in enumerate(levels) if not str(level).strip()]
-    _refuse_rows(column, np.isin(codes, [-1, *blank]), tr("is missing"))
+    found, levels = codes(column)
     if len(levels) < 2:
         raise ValueError(
             tr(
@@ -167,7 +172,7 @@ def _factor(column: pd.Series) -> tuple[np.ndarray, list[Any]]:
                 count=len(levels),
             )
         )
-    return codes, levels
+    return found, levels
 
 
 def _layout(factors: list[pd.Series]) -> tuple[np.ndarray, Table]:

@@ -8,12 +8,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import scipy  # loads scipy.special, which is slow to import, on first use
 from numpy.typing import ArrayLike
 
 from checker.i18n import tr
 from checker.models.display import Report, annotate
-from checker.models.draws import QUANTILES, label, summary_table
+from checker.models.draws import QUANTILES, label, special, summary_table
 from checker.models.effects import effect
 from checker.models.twofactor.cells import CellSummary
 from checker.models.twofactor.fast_gibbs import Bounds
@@ -38,15 +37,15 @@ class StudentT:
 
     def probability(self, c: ArrayLike = 0) -> Any:
         """P(x > c)."""
-        return scipy.special.stdtr(self.df, (self.location - np.asarray(c)) / self.scale)
+        return special().stdtr(self.df, (self.location - np.asarray(c)) / self.scale)
 
     def quantile(self, p: ArrayLike) -> Any:
-        return self.location + self.scale * scipy.special.stdtrit(self.df, _proportions(p))
+        return self.location + self.scale * special().stdtrit(self.df, _proportions(p))
 
     def density(self, x: ArrayLike) -> Any:
         t = (np.asarray(x) - self.location) / self.scale
         height = np.exp(-(self.df + 1) / 2 * np.log1p(t**2 / self.df))
-        return height / (self.scale * self.df**0.5 * scipy.special.beta(0.5, self.df / 2))
+        return height / (self.scale * self.df**0.5 * special().beta(0.5, self.df / 2))
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,7 @@ class InverseChi:
     def mean(self) -> float:
         if self.df < 2:
             return np.inf
-        return float((self.sse / 2) ** 0.5 / scipy.special.poch((self.df - 1) / 2, 0.5))
+        return float((self.sse / 2) ** 0.5 / special().poch((self.df - 1) / 2, 0.5))
 
     @property
     def sd(self) -> float:
@@ -69,17 +68,17 @@ class InverseChi:
     def probability(self, c: ArrayLike = 0) -> Any:
         """P(σ > c)."""
         with np.errstate(divide="ignore", over="ignore"):
-            return scipy.special.chdtr(self.df, self.sse / np.maximum(c, 0.0) ** 2)
+            return special().chdtr(self.df, self.sse / np.maximum(c, 0.0) ** 2)
 
     def quantile(self, p: ArrayLike) -> Any:
         with np.errstate(divide="ignore"):
-            return np.sqrt(self.sse / scipy.special.chdtri(self.df, _proportions(p)))
+            return np.sqrt(self.sse / special().chdtri(self.df, _proportions(p)))
 
     def density(self, x: ArrayLike) -> Any:
         positive = np.asarray(x) > 0
         sigma = np.where(positive, x, 1.0)
         half = self.sse / (2 * sigma**2)
-        log_height = self.df / 2 * np.log(half) - half - scipy.special.gammaln(self.df / 2)
+        log_height = self.df / 2 * np.log(half) - half - special().gammaln(self.df / 2)
         return positive * 2 * np.exp(log_height) / sigma
 
 
@@ -149,9 +148,7 @@ class ExactPosterior(Report):
         sigma = self.sigma_e.quantile((edges[1:] + edges[:-1]) / 2)
         scale = self.mu.scale * sigma / np.sqrt(self.cells.sse / self.df)
         with np.errstate(divide="ignore", invalid="ignore"):
-            low, high = (
-                scipy.special.ndtr((bound - self.mu.location) / scale) for bound in mu_bounds
-            )
+            low, high = (special().ndtr((bound - self.mu.location) / scale) for bound in mu_bounds)
         return float(1 - (1 - sigma_outside) * np.nan_to_num(high - low).mean())
 
     def _t(self, location: Any, variance_ratio: Any) -> StudentT:

@@ -4,14 +4,21 @@ from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from checker.i18n import tr
 from checker.models.draws import check_size, whole_number
 from checker.models.twofactor.cells import CellSummary, cell_summary, given_summary, name_cells
 from checker.models.twofactor.exact import ExactPosterior
 from checker.models.twofactor.fast_gibbs import Bounds, fast_chain
+from checker.models.twofactor.people import people_of, refuse_repeated_people
 from checker.models.twofactor.posterior import TwoFactorPosterior
+from checker.models.twofactor.repeated import sample_people
+from checker.models.twofactor.repeated_gibbs import full_trials
 
+# The default draws, chains and burn-in. With subject= the chains run side by side, so many short
+# ones cost less than a few long ones.
+ONE_BY_ONE, SIDE_BY_SIDE = (20_000, 5, 1_000), (1_000, 50, 200)
 # Bounds that keep less of the posterior than this contradict the data.
 LEAST_MASS = 0.01
 
@@ -22,20 +29,42 @@ def two_factor(
     a: Hashable,
     b: Hashable,
     *,
+    subject: Hashable = None,
+    independent: bool = False,
     mu_bounds: Bounds | None = None,
     sigma_bounds: Bounds | None = None,
-    draws: int = 20_000,
-    chains: int = 5,
-    burn_in: int = 1_000,
+    draws: int | None = None,
+    chains: int | None = None,
+    burn_in: int | None = None,
     seed: Any = None,
 ) -> TwoFactorPosterior:
     """Sample the posterior of y = μ + a + b + (ab) + e from one row a measurement.
 
     `y`, `a` and `b` name columns of `data`. The priors are flat, and unbounded unless bounds
     (low, high) are given for μ or σ_e. Each chain keeps `draws` draws after `burn_in`.
+
+    If people were measured more than once, `subject` names the column that tells them apart.
+    `independent=True` says that the rows are independent although a column seems to name people.
     """
     cells = cell_summary(data, y, a, b)
-    return _sample(cells, mu_bounds, sigma_bounds, draws, chains, burn_in, seed)
+    if subject is None:
+        if not independent:
+            refuse_repeated_people(data, y, a, b)
+        return _sample(cells, mu_bounds, sigma_bounds, draws, chains, burn_in, seed)
+    if independent or mu_bounds is not None or sigma_bounds is not None:
+        raise ValueError(tr("With subject=, leave out independent, mu_bounds and sigma_bounds."))
+    people = people_of(data, y, a, b, subject, cells.n)
+    if any(people.within) or full_trials(people).max() > 1:
+        return sample_people(cells, people, *_lengths(SIDE_BY_SIDE, draws, chains, burn_in), seed)
+    # One measurement a person, give or take a stray repeat: the people are the independent rows.
+    j, k = np.divmod(people.group, cells.n.shape[1])
+    down, across = map(pd.Index, cells.n.levels)
+    rows = {
+        y: people.means[:, 0],
+        a: pd.Categorical.from_codes(j, down),
+        b: pd.Categorical.from_codes(k, across),
+    }
+    return _sample(cell_summary(rows, y, a, b), None, None, draws, chains, burn_in, seed)
 
 
 def two_factor_from_cells(
@@ -64,13 +93,12 @@ def _sample(
     cells: CellSummary,
     mu_bounds: Bounds | None,
     sigma_bounds: Bounds | None,
-    draws: int,
-    chains: int,
-    burn_in: int,
+    draws: int | None,
+    chains: int | None,
+    burn_in: int | None,
     seed: Any,
 ) -> TwoFactorPosterior:
-    draws, chains = whole_number("draws", draws, 4), whole_number("chains", chains, 1)
-    burn_in = whole_number("burn_in", burn_in, 0)
+    draws, chains, burn_in = _lengths(ONE_BY_ONE, draws, chains, burn_in)
     check_size(chains * (burn_in + draws), cells.n.size)
     bounds = _bounds("mu_bounds", mu_bounds, -np.inf), _bounds("sigma_bounds", sigma_bounds, 0)
     _check_spread(cells, sigma_is_capped=bounds[1][1] < np.inf)
@@ -86,6 +114,12 @@ def _sample(
         means[:, i], sigma[i] = (part[..., burn_in:] for part in chain)
     cell_means = np.moveaxis(means.reshape(*cells.n.shape, -1), -1, 0)
     return TwoFactorPosterior(cells, cell_means, sigma.ravel(), chains, outside)
+
+
+def _lengths(defaults: tuple[int, ...], *given: int | None) -> tuple[int, int, int]:
+    draws, chains, burn_in = (d if x is None else x for x, d in zip(given, defaults, strict=True))
+    draws, chains = whole_number("draws", draws, 4), whole_number("chains", chains, 1)
+    return draws, chains, whole_number("burn_in", burn_in, 0)
 
 
 def _bounds(name: str, given: Any, least: float) -> Bounds:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from checker.i18n import tr
-from checker.models.convergence import ess, rhat
+from checker.models.convergence import diagnose
 from checker.models.display import Report, annotate
 from checker.models.draws import elements, finite_threshold, read_only, summarize
 from checker.models.effects import effect
@@ -75,17 +75,22 @@ class TwoFactorPosterior(Report):
         return _root_mean_square(self.ab)
 
     @property
+    def spread(self) -> np.ndarray:
+        """(T,): the SD that η² and δ are measured against."""
+        return self.sigma_e
+
+    @property
     def eta2(self) -> dict[str, np.ndarray]:
         """The share of the variance that "a", "b", "ab" and all three ("t") account for."""
         variances = {name: sigma**2 for name, sigma in self._sigmas().items()}
         explained = variances["a"] + variances["b"] + variances["ab"]
-        total = explained + self.sigma_e**2
+        total = explained + self.spread**2
         return {name: part / total for name, part in (variances | {"t": explained}).items()}
 
     @property
     def delta(self) -> dict[str, np.ndarray]:
-        """The SD of the effects "a", "b" and "ab" in units of σ_e."""
-        return {name: sigma / self.sigma_e for name, sigma in self._sigmas().items()}
+        """The SD of the effects "a", "b" and "ab" in units of `spread`."""
+        return {name: sigma / self.spread for name, sigma in self._sigmas().items()}
 
     def parameters(self) -> dict[str, np.ndarray]:
         """The draws of mu, a[1], ..., b[1], ..., ab[1,1], ... and sigma_e. Labels count from 1."""
@@ -104,7 +109,7 @@ class TwoFactorPosterior(Report):
         """Summaries of σ, η² and δ for each factor and for the interaction."""
         measures = {"sigma": self._sigmas(), "eta2": self.eta2, "delta": self.delta}
         named = {f"{kind}_{k}": x for kind, each in measures.items() for k, x in each.items()}
-        return self._annotate(summarize(named))
+        return self._annotate(summarize(named), self._sizes_note())
 
     def cell_mean_summary(self) -> pd.DataFrame:
         return self._annotate(summarize({"mu": self.cell_means}))
@@ -126,14 +131,16 @@ class TwoFactorPosterior(Report):
                 counts[row] += np.bitwise_count(np.packbits(shifted > x, axis=1)).sum(axis=1)
         note = tr("Each entry is P(row − column > {c:g}).", c=c)
         shares = pd.DataFrame(counts / len(draws), labels, labels)
-        return annotate(shares, {}, f"{note} {self._note()}".strip())
+        return annotate(shares, {}, self._notes_with(note))
 
     def cell(self, level_a: object, level_b: object) -> np.ndarray:
         """(T,): the draws of one cell's mean."""
         j, k = self.cells.position(level_a, level_b)
         return self.cell_means[:, j, k]
 
-    def compare(self, first: Any, second: Any, threshold: float = 0) -> CellComparison:
+    def compare(
+        self, first: Any, second: Any, threshold: float = 0, *, same_person: bool = False
+    ) -> CellComparison:
         """Cell `first` against cell `second`, each given as (level of A, level of B)."""
         for cell in (first, second):
             if not isinstance(cell, tuple | list) or len(cell) != 2:
@@ -151,7 +158,8 @@ class TwoFactorPosterior(Report):
             threshold=threshold,
         )
         difference = self.cell(*first) - self.cell(*second)
-        return CellComparison(difference, self.sigma_e, threshold, f"{note} {self._note()}".strip())
+        spread, against = self._yardstick(first, second, same_person)
+        return CellComparison(difference, spread, threshold, self._notes_with(note, against))
 
     def predict(self, seed: Any = None) -> np.ndarray:
         """(T, J, K): for each draw, one new measurement in every cell."""
@@ -164,12 +172,7 @@ class TwoFactorPosterior(Report):
 
     def diagnostics(self) -> pd.DataFrame:
         """R-hat, the effective sample size and the Monte Carlo error of each parameter's EAP."""
-        rows = {}
-        for name, draws in self.parameters().items():
-            chains = draws.reshape(self.chains, -1)
-            size = max(1, round(ess(chains)))
-            rows[name] = {"R-hat": rhat(chains), "ESS": size, "MCSE": draws.std(ddof=1) / size**0.5}
-        return self._annotate(pd.DataFrame.from_dict(rows, orient="index"))
+        return self._annotate(diagnose(self.parameters(), self.chains))
 
     def exact(self, ignore_bounds: bool = False) -> ExactPosterior:
         """The closed-form posterior. It has no bounds, so it is refused where they matter."""
@@ -202,8 +205,20 @@ class TwoFactorPosterior(Report):
             share=self.mass_outside,
         )
 
-    def _annotate(self, table: pd.DataFrame) -> pd.DataFrame:
-        return annotate(table, legend(self.cells.n), self._note())
+    def _yardstick(self, first: Any, second: Any, same_person: bool) -> tuple[np.ndarray, str]:
+        """The SD that two cells are compared against, and words for it if it is not σ_e."""
+        if same_person:
+            raise ValueError(tr("same_person needs a posterior that was fitted with subject=."))
+        return self.sigma_e, ""
+
+    def _sizes_note(self) -> str:
+        return ""
+
+    def _notes_with(self, *notes: str) -> str:
+        return " ".join(filter(None, [*notes, self._note()]))
+
+    def _annotate(self, table: pd.DataFrame, note: str = "") -> pd.DataFrame:
+        return annotate(table, legend(self.cells.n), self._notes_with(note))
 
 
 def _blocks(total: int) -> list[slice]:

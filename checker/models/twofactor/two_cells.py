@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-import scipy  # loads scipy.special, which is slow to import, on first use
 
 from checker.i18n import tr
 from checker.models.display import Report, annotate
-from checker.models.draws import summarize
+from checker.models.draws import special, summarize
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -16,19 +15,19 @@ class CellComparison(Report):
     """Draws of each measure, for the first cell against the second."""
 
     difference: np.ndarray
-    sigma_e: np.ndarray
+    spread: np.ndarray
     threshold: float
     note: str
 
     @property
     def effect_size(self) -> np.ndarray:
-        """The difference in units of the SD within a cell."""
-        return self.difference / self.sigma_e
+        """The difference in units of `spread`, the SD within a cell."""
+        return self.difference / self.spread
 
     @property
     def nonoverlap(self) -> np.ndarray:
         """The share of the second cell's measurements that lie below the first cell's mean."""
-        return scipy.special.ndtr(self.effect_size)
+        return special().ndtr(self.effect_size)
 
     @property
     def dominance(self) -> np.ndarray:
@@ -41,7 +40,7 @@ class CellComparison(Report):
         return self._exceeds_by(self.threshold)
 
     def _exceeds_by(self, c: float) -> np.ndarray:
-        return scipy.special.ndtr((self.difference - c) / (np.sqrt(2) * self.sigma_e))
+        return special().ndtr((self.difference - c) / (np.sqrt(2) * self.spread))
 
     def summary(self) -> pd.DataFrame:
         meanings = {
