@@ -42,7 +42,9 @@ class Study:
         trials = kept * rng.integers(*self.trials, own.shape, endpoint=True)
         who, j, k = np.indices(own.shape).reshape(3, -1).repeat(trials.ravel(), axis=1)
         y = rng.normal(own[who, j, k])
-        return pd.DataFrame({"id": who, "a": pd.Categorical(j), "b": pd.Categorical(k), "y": y}), truth
+        return pd.DataFrame(
+            {"id": who, "a": pd.Categorical(j), "b": pd.Categorical(k), "y": y}
+        ), truth
 
     def coverage(self, experiments: int) -> dict[str, float]:
         rng, hits = np.random.default_rng(1), {name: [] for name in TERMS}
@@ -51,10 +53,14 @@ class Study:
             complete = not self.missing and self.trials[0] == self.trials[1]
             lengths = {"draws": 8, "burn_in": 0} if complete else {"draws": 30, "burn_in": 20}
             chains = 125 if complete else 30
-            post = models.two_factor(data, "y", "a", "b", subject="id", chains=chains, seed=rng, **lengths)
+            post = models.two_factor(
+                data, "y", "a", "b", subject="id", chains=chains, seed=rng, **lengths
+            )
             for name, term in TERMS.items():
                 true = truth if term is None else effect(truth, term)
-                low, high = np.quantile(getattr(post, name), [0.025, 0.975], axis=0, method="weibull")
+                low, high = np.quantile(
+                    getattr(post, name), [0.025, 0.975], axis=0, method="weibull"
+                )
                 hits[name].append((low < true) & (true < high))
         return {name: float(np.mean(found)) for name, found in hits.items()}
 
@@ -65,7 +71,13 @@ STUDIES = [
     Study("2 × 3 mixed, 5 + 9 people, 1 to 8 trials", (5, 9), (2, 3), (1, 8)),
     Study("2 × 5 mixed, own trends, 10% missing", (9, 12), (2, 5), missing=0.1, slope=1.5),
     Study("2 × 2 within, 12 people, 20 trials", (12,), (2, 2), (20, 20)),
-    Study("2 × 2 within, 12 people with equal effects, 2 to 9 trials", (12,), (2, 2), (2, 9), effects=0),
+    Study(
+        "2 × 2 within, 12 people with equal effects, 2 to 9 trials",
+        (12,),
+        (2, 2),
+        (2, 9),
+        effects=0,
+    ),
     Study("2 × 2 within, 16 people, 20% missing", (16,), (2, 2), missing=0.2),
     Study("2 × 3 within, 12 people, 20% missing", (12,), (2, 3), missing=0.2),
     Study("3 × 4 within, 10 people, 3 to 6 trials, 10% missing", (10,), (3, 4), (3, 6), 0.1),

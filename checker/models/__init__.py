@@ -4,6 +4,7 @@ from checker.models.convergence import ess, mcse, rhat
 from checker.models.draws import exceedance, in_brief, probability, summarize
 from checker.models.hierarchy import Model
 from checker.models.table import Table
+from checker.models.tables.bayesian_ipf import LogLinearPosterior
 from checker.models.tables.by_hand import closed_form, ipf_steps
 from checker.models.tables.dirichlet import TablePosterior, table_posterior
 from checker.models.tables.estimation import ConvergenceError
@@ -26,6 +27,7 @@ __all__ = [
     "ConvergenceError",
     "ExactPosterior",
     "LogLinearFit",
+    "LogLinearPosterior",
     "Model",
     "RepeatedPosterior",
     "Table",

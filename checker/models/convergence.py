@@ -58,7 +58,9 @@ def diagnose(parameters: Mapping[str, np.ndarray], chains: int) -> pd.DataFrame:
 
 def unmixed_note(draws: np.ndarray, chains: int) -> str:
     """A warning if the chains disagree about any element of these (T, ...) draws."""
-    worst = max(rhat(each.reshape(chains, -1)) for each in draws.reshape(len(draws), -1).T)
+    length = len(draws) // chains  # rhat takes no more chains than draws in each
+    elements = draws.reshape(len(draws), -1).T
+    worst = max(rhat(each.reshape(chains, length)[:length]) for each in elements)
     if worst < MIXED:
         return ""
     return tr("The chains have not mixed (R-hat {worst:.2f}). Ask for more draws.", worst=worst)

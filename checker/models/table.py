@@ -64,7 +64,10 @@ class Table(NDArrayOperatorsMixin):
     """A labelled N-way table. It indexes and computes like a NumPy array.
 
     Cell-by-cell arithmetic keeps the labels; indexing and `sum` give plain NumPy results.
+    `estimated` marks a model's fitted counts and what is computed from them.
     """
+
+    estimated = False
 
     def __init__(
         self,
@@ -132,10 +135,15 @@ class Table(NDArrayOperatorsMixin):
         kept = range(self.values.ndim) if axes is None else axes
         return Table(values, [self.variables[i] for i in kept], [self.levels[i] for i in kept])
 
+    def _derived(self, values: ArrayLike, axes: Sequence[int] | None = None) -> "Table":
+        table = self.like(values, axes)
+        table.estimated = self.estimated
+        return table
+
     def margin(self, *variables: str | int) -> "Table":
         """The table of these variables, in this order, summed over all the others."""
         axes = [self.axis(variable) for variable in variables]
-        return self.like(np.einsum(self.values, range(self.values.ndim), axes).copy(), axes)
+        return self._derived(np.einsum(self.values, range(self.values.ndim), axes).copy(), axes)
 
     def given(self, **chosen: object) -> "Table":
         """The slice at one level of some variables: `table.given(grade="upper")`."""
@@ -144,14 +152,14 @@ class Table(NDArrayOperatorsMixin):
             axis = self.axis(variable)
             index[axis] = find_level(self.variables[axis], self.levels[axis], level)
         kept = [axis for axis, item in enumerate(index) if isinstance(item, slice)]
-        return self.like(self.values[tuple(index)], kept)
+        return self._derived(self.values[tuple(index)], kept)
 
     def round(self, decimals: int = 0, out: None = None) -> "Table":
-        return self.like(self.values.round(decimals))
+        return self._derived(self.values.round(decimals))
 
     @property
     def T(self) -> "Table":
-        return self.like(self.values.T, range(self.values.ndim)[::-1])
+        return self._derived(self.values.T, range(self.values.ndim)[::-1])
 
     def to_series(self) -> pd.Series:
         """One row a cell."""
@@ -195,7 +203,7 @@ class Table(NDArrayOperatorsMixin):
         result = getattr(ufunc, method)(*bare(inputs), **options)
         cellwise = method == "__call__" and ufunc.signature is None
         same_shape = isinstance(result, np.ndarray) and result.shape == self.values.shape
-        return self.like(result) if cellwise and same_shape else result
+        return self._derived(result) if cellwise and same_shape else result
 
     def __getitem__(self, index: Any) -> Any:
         return self.values[index]
@@ -217,3 +225,13 @@ class Table(NDArrayOperatorsMixin):
         if name.startswith("_") or name == "values":
             raise AttributeError(name)
         return getattr(self.values, name)
+
+
+class FittedTable(Table):
+    """Fitted counts, under the labels of the observed table. `fit` is the fit that made them."""
+
+    estimated = True
+
+    def __init__(self, observed: Table, values: ArrayLike) -> None:
+        super().__init__(values, observed.variables, observed.levels)
+        self.fit: Any = None

@@ -9,7 +9,7 @@ from checker.models import ipf
 from checker.models.draws import whole_number
 from checker.models.hierarchy import Model
 from checker.models.notation import format_term
-from checker.models.table import Table
+from checker.models.table import FittedTable, Table
 from checker.models.tables.counts import as_counts
 
 
@@ -31,7 +31,9 @@ def closed_form(table: Any, model: Any) -> Table:
         below = ipf.margin(counts, separator)
         fitted = fitted * ipf.margin(counts, generator) / np.where(below > 0, below, 1)
     # The cases are spread evenly over a variable that the model leaves out.
-    return observed.like(np.broadcast_to(fitted, counts.shape) * (fitted.size / counts.size))
+    return FittedTable(
+        observed, np.broadcast_to(fitted, counts.shape) * (fitted.size / counts.size)
+    )
 
 
 class IPFStep(NamedTuple):
@@ -55,5 +57,5 @@ def ipf_steps(table: Any, model: Any, cycles: int = 5) -> list[IPFStep]:
             ipf.scale(fitted, target)
             gap = max(abs(ipf.margin(fitted, t) - wanted).max() for t, wanted in targets.items())
             name = format_term(term, observed.variables)
-            steps.append(IPFStep(cycle, name, observed.like(fitted.copy()), float(gap)))
+            steps.append(IPFStep(cycle, name, FittedTable(observed, fitted.copy()), float(gap)))
     return steps

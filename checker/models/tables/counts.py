@@ -47,6 +47,7 @@ def as_numbers(data: Any) -> Table:
     if np.ma.is_masked(data):
         reject_cells(table, np.ma.getmaskarray(data), tr("A value is missing or infinite"))
     reject_cells(table, ~np.isfinite(values), tr("A value is missing or infinite"))
+    table.estimated = isinstance(data, Table) and data.estimated
     return table
 
 

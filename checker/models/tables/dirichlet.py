@@ -15,7 +15,7 @@ from checker.models.effects import effect
 from checker.models.notation import Terms, format_term, subterms
 from checker.models.table import Table
 from checker.models.tables.counts import aligned, as_counts, reject_cells
-from checker.models.tables.fourfold import fourfold
+from checker.models.tables.fourfold import corners, summed
 from checker.models.tables.odds import OddsRatio
 
 
@@ -25,16 +25,7 @@ def table_posterior(
     """Independent draws from Dirichlet(counts + prior). A prior of 1 in each cell is uniform."""
     counts, draws = as_counts(table), whole_number("draws", draws, 2)
     check_size(draws, counts.size)
-    weights = aligned(Table.of(prior), counts).values
-    if (
-        weights.dtype.kind not in "iuf"
-        or weights.shape not in ((), counts.shape)
-        or not (np.isfinite(weights) & (weights >= 0)).all()
-    ):
-        raise ValueError(tr("prior must be a number, 0 or more, or a table of one for each cell."))
-    alpha = counts.like(counts.values + weights.astype(float))
-    reject_cells(counts, alpha.values == 0, tr("An empty cell needs a prior above 0"))
-
+    alpha = with_prior(counts, prior, np.ones(counts.shape, bool))
     rng = np.random.default_rng(seed)
     logs = np.empty((*counts.shape, draws))
     for cell, shape in np.ndenumerate(alpha.values):
@@ -50,6 +41,24 @@ def table_posterior(
     return TablePosterior(counts, alpha, np.moveaxis(logs, -1, 0))
 
 
+def with_prior(counts: Table, prior: Any, allowed: np.ndarray) -> Table:
+    """Counts + prior in the `allowed` cells."""
+    if counts.estimated:
+        raise ValueError(
+            tr("These are fitted counts. For a model's posterior, use fit.posterior().")
+        )
+    weights = aligned(Table.of(prior), counts).values
+    if (
+        weights.dtype.kind not in "iuf"
+        or weights.shape not in ((), counts.shape)
+        or not (np.isfinite(weights) & (weights >= 0)).all()
+    ):
+        raise ValueError(tr("prior must be a number, 0 or more, or a table of one for each cell."))
+    alpha = counts.like((counts.values + weights.astype(float)) * allowed)
+    reject_cells(counts, allowed & (alpha.values == 0), tr("An empty cell needs a prior above 0"))
+    return alpha
+
+
 class TablePosterior(Report):
     """T draws under the saturated model. `alpha` holds the posterior's parameters."""
 
@@ -57,6 +66,11 @@ class TablePosterior(Report):
         self.counts = counts
         self.alpha = alpha
         self._logs = log_probabilities
+        self._terms = subterms(tuple(range(counts.ndim)))
+
+    @property
+    def _whole_logs(self) -> np.ndarray:
+        return self._logs
 
     @cached_property
     def probabilities(self) -> np.ndarray:
@@ -66,13 +80,13 @@ class TablePosterior(Report):
     @cached_property
     def lambdas(self) -> Terms:
         """`lambdas["AB"]` is (T, I, J): sum-to-zero effects of the log expected counts, log Np."""
-        check_size(len(self._logs), prod(size + 1 for size in self.counts.shape))
+        check_size(len(self._logs), sum(prod(self.counts.shape[i] for i in t) for t in self._terms))
 
         def compute(term: tuple[int, ...]) -> np.ndarray:
-            draws = effect(self._logs, term, batch=1)
+            draws = effect(self._whole_logs, term, batch=1)
             return read_only(draws if term else draws + np.log(self.counts.sum()))
 
-        return Terms(self.counts.variables, subterms(tuple(range(self.counts.ndim))), compute)
+        return Terms(self.counts.variables, self._terms, compute)
 
     def odds_ratio(
         self,
@@ -83,8 +97,8 @@ class TablePosterior(Report):
         rows: Any = None,
         columns: Any = None,
     ) -> np.ndarray:
-        """Draws of what `models.odds_ratio` estimates: (T,), or (T, strata...) with `given`."""
-        return self._ratios(fourfold(self.alpha, row, column, given, rows, columns))
+        """Draws of an odds ratio: (T,), or (T, strata...)."""
+        return self._ratios(self._corners(row, column, given, rows, columns))
 
     def odds_ratio_summary(
         self,
@@ -96,10 +110,10 @@ class TablePosterior(Report):
         columns: Any = None,
     ) -> pd.DataFrame:
         """A summary of `odds_ratio`, which says what levels it compares."""
-        alpha = fourfold(self.alpha, row, column, given, rows, columns)
-        table = summarize({"odds_ratio": self._ratios(alpha)})
+        cells = self._corners(row, column, given, rows, columns)
+        table, alpha = summarize({"odds_ratio": self._ratios(cells)}), summed(self.alpha, cells)
         # Dividing by a nearly empty cell gives a tail too heavy for a mean or an SD.
-        divisor = np.ravel(np.minimum(alpha[0, 1], alpha[1, 0]))
+        divisor = self._divisor(cells)
         table.loc[divisor <= 1, "EAP"] = np.inf
         table.loc[divisor <= 2, "post.sd"] = np.inf
         strata = level_names("odds_ratio", alpha, tuple(range(2, alpha.ndim)))
@@ -107,25 +121,34 @@ class TablePosterior(Report):
 
     def summary(self) -> pd.DataFrame:
         """Rows p[1,1], ..., lambda_A[1], ..., lambda_AB[1,1], ... and, if 2×2, odds_ratio."""
-        named, everything = {"p": self.probabilities}, tuple(range(self.counts.ndim))
-        levels, lambdas = level_names("p", self.counts, everything), self.lambdas
-        for term in subterms(everything)[1:]:
-            name = f"lambda_{format_term(term, self.counts.variables)}"
-            named[name] = lambdas[term]
-            levels |= level_names(name, self.counts, term)
+        lambdas, levels = self._named_lambdas()
+        named = {"p": self.probabilities} | lambdas
+        levels |= level_names("p", self.counts, self._terms[-1])
         if self.counts.shape != (2, 2):
             return annotate(summarize(named), levels)
         ratio = self.odds_ratio_summary()
         return annotate(pd.concat([summarize(named), ratio]), levels, ratio.attrs["note"])
 
-    def _ratios(self, chosen: Table) -> np.ndarray:
-        axes = [self.counts.axis(variable) for variable in chosen.variables]
-        logs = np.moveaxis(self._logs, [axis + 1 for axis in axes], range(1, len(axes) + 1))
-        logs = np.logaddexp.reduce(logs, axis=tuple(range(len(axes) + 1, logs.ndim)))
-        (top, bottom), (left, right) = (
-            map(self.counts.levels[axes[i]].index, chosen.levels[i]) for i in (0, 1)
-        )
-        log_ratio = logs[:, top, left] - logs[:, top, right]
-        log_ratio -= logs[:, bottom, left] - logs[:, bottom, right]
+    def _named_lambdas(self) -> tuple[dict[str, np.ndarray], dict[str, str]]:
+        """Every λ but the constant under a name such as "lambda_AB", and its elements' levels."""
+        named, levels = {}, {}
+        for term in self._terms[1:]:
+            name = f"lambda_{format_term(term, self.counts.variables)}"
+            named[name] = self.lambdas[term]
+            levels |= level_names(name, self.counts, term)
+        return named, levels
+
+    def _corners(self, *choice: Any) -> Table:
+        return corners(self.alpha, *choice)
+
+    def _divisor(self, cells: Table) -> np.ndarray:
+        alpha = summed(self.alpha, cells)
+        return np.ravel(np.minimum(alpha[0, 1], alpha[1, 0]))
+
+    def _ratios(self, cells: Table) -> np.ndarray:
+        by_cell = np.moveaxis(self._logs, 0, -1).reshape(self.counts.size, -1)
+        (a, b), (c, d) = np.logaddexp.reduce(by_cell[cells.values], axis=-2)
+        log_ratio = np.moveaxis((a - b) - (c - d), -1, 0)
+        log_ratio[abs(log_ratio) < 1e-12] = 0  # a ratio that the model fixes is exactly 1
         # An empty cell under a tiny prior would overflow; e³⁰⁰ is as good as infinite.
         return np.exp(log_ratio.clip(max=300))

@@ -11,7 +11,7 @@ import pandas as pd
 
 from checker.i18n import tr, translatable
 from checker.models.tables.counts import whole_counts
-from checker.models.tables.fourfold import FourfoldReport, fourfold, tail_area
+from checker.models.tables.fourfold import FourfoldReport, fourfold, not_observed, tail_area
 
 ALTERNATIVES = (translatable("two-sided"), translatable("greater"), translatable("less"))
 
@@ -33,6 +33,8 @@ def fisher_exact(
         known = ", ".join(ALTERNATIVES)
         raise ValueError(tr("{name} must be one of {known}.", name="alternative", known=known))
     counts = fourfold(table, row, column, None, rows, columns)
+    if counts.estimated:
+        raise ValueError(not_observed())
     return FisherTest(counts.like(whole_counts(counts)), alternative)
 
 

@@ -15,12 +15,14 @@ from checker.models.display import Report
 from checker.models.draws import whole_number
 from checker.models.hierarchy import Model
 from checker.models.notation import Terms, format_term
-from checker.models.table import Table, find_level
+from checker.models.table import FittedTable, Table, find_level
 from checker.models.tables import goodness
+from checker.models.tables.bayesian_ipf import LogLinearPosterior, sample_model
 from checker.models.tables.counts import aligned, as_counts, reject_cells, whole_counts
 from checker.models.tables.estimation import estimate
 from checker.models.tables.existence import estimable
-from checker.models.tables.lambdas import Precision, by_term, clean_effect, log_fitted
+from checker.models.tables.lambdas import Precision, by_term, clean_effect, extend
+from checker.models.tables.model_odds import ModelOddsRatio, model_corners, model_odds_ratio
 from checker.models.tables.resampling import Bootstrap, simulate_g2
 
 
@@ -43,13 +45,16 @@ def loglinear(
         raise ValueError(tr("{name} must lie between 0 and 1.", name="tolerance"))
     given = as_counts(table)
     observed = given.like(given.values.copy("C"))  # figures are computed later, on first use
+    observed.estimated = given.estimated
     parsed = Model(model, observed.variables)
     allowed = ~_impossible_cells(structural_zeros, observed)
     counts = observed.values.astype(float, copy=False)
     fitted, support = estimate(counts, parsed, allowed, tolerance, max_cycles)
     for values in (observed.values, fitted):
         values.flags.writeable = False
-    return LogLinearFit(parsed, observed, observed.like(fitted), allowed, support)
+    expected = FittedTable(observed, fitted)
+    expected.fit = LogLinearFit(parsed, observed, expected, allowed, support)
+    return expected.fit
 
 
 def _impossible_cells(marked: Any, table: Table) -> np.ndarray:
@@ -150,27 +155,56 @@ class LogLinearFit(Report):
     @cached_property
     def lambdas(self) -> Terms:
         """The sum-to-zero λ of each term, as in `fit.lambdas["AC"]`. "" gives the constant."""
-        self._require_lambdas()
-        logs = log_fitted(self.fitted.values, self.model)
-        return by_term(self.observed, self.model.terms, partial(clean_effect, logs, ipf.TOLERANCE))
+        compute = partial(clean_effect, self._logs(), ipf.TOLERANCE)
+        return by_term(self.observed, self.model.terms, compute)
 
     @cached_property
     def standard_errors(self) -> Terms:
         """The large-sample standard error of each λ, as Poisson regression gives it."""
-        self._require_lambdas()
+        self._logs()  # there are none without λ
         return by_term(self.observed, self.model.terms, self._precision.standard_error)
 
     @cached_property
     def _precision(self) -> Precision:
         return Precision(self.fitted.values, self.model, not self.allowed.all())
 
-    def _require_lambdas(self) -> None:
+    def _logs(self) -> np.ndarray:
         if not self.mle_exists:
             raise ValueError(self._notes()[0])
-        if self.parameters < self.model.parameters(self.observed.shape):
+        with np.errstate(divide="ignore"):
+            return extend(np.log(self.fitted.values), self.allowed, self.model)
+
+    def odds_ratio(
+        self,
+        row: str | int | None = None,
+        column: str | int | None = None,
+        given: Any = None,
+        *,
+        rows: Any = None,
+        columns: Any = None,
+    ) -> ModelOddsRatio:
+        """The model's odds ratio of `row` and `column`, with all other variables held fixed.
+
+        It has a stratum for each level of the variables that the model lets change it. With
+        `given`, only those are held fixed, and the fitted counts are summed over the rest.
+        """
+        if self.observed.estimated:
             raise ValueError(
-                tr("The structural zeros leave some λ of {model} undetermined.", model=self.model)
+                tr("This model was fitted to fitted counts. Fit it to the observed ones.")
             )
+        choice = row, column, given, rows, columns
+        cells = model_corners(self.fitted, self.model, self.allowed, *choice)
+        return model_odds_ratio(self.fitted, cells, self._precision)
+
+    def posterior(
+        self, prior: Any = None, draws: int | None = None, seed: Any = None
+    ) -> LogLinearPosterior:
+        """Draws from this model's posterior, by Bayesian IPF.
+
+        `prior` is the number of imaginary cases in each cell, or a table of them. By default there
+        is one case for each of the model's parameters, shared equally among the cells.
+        """
+        return sample_model(self.observed, self.model, self.allowed, prior, draws, seed)
 
     def residuals(self, kind: str = "pearson") -> Table:
         """Each cell's misfit; 0 where the model cannot but fit exactly.

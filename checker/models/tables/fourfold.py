@@ -11,23 +11,53 @@ from checker.models.notation import parse_term
 from checker.models.table import Table, find_level
 from checker.models.tables.counts import as_counts
 
+SUMMED = "(summed over)"
+
 
 def fourfold(table: Any, row: Any, column: Any, given: Any, rows: Any, columns: Any) -> Table:
     """Two levels of `row` by two of `column` by the levels of `given`, summed over the rest."""
     counts = as_counts(table)
-    strata = parse_term(given, counts.variables)
-    named = [None if key is None else counts.axis(key) for key in (row, column)]
-    spare = (axis for axis in range(counts.ndim) if axis not in (*named, *strata))
+    return summed(counts, corners(counts, row, column, given, rows, columns))
+
+
+def corners(table: Table, row: Any, column: Any, given: Any, rows: Any, columns: Any) -> Table:
+    """`fourfold` before it is summed: along a last axis, the flat positions of each sum's cells."""
+    strata = parse_term(given, table.variables)
+    named = [None if key is None else table.axis(key) for key in (row, column)]
+    spare = (axis for axis in range(table.ndim) if axis not in (*named, *strata))
     pair = [next(spare, -1) if axis is None else axis for axis in named]
     if -1 in pair or len({*pair, *strata}) < 2 + len(strata):
         raise ValueError(
             tr("An odds ratio needs two different variables, apart from those held fixed.")
         )
-    kept = counts.margin(*pair, *strata)
+    kept = table.margin(*pair, *strata)
     first, second = _two_levels(kept, 0, rows, "rows"), _two_levels(kept, 1, columns, "columns")
     levels = [[kept.levels[0][i] for i in first], [kept.levels[1][j] for j in second]]
-    values = kept.values[np.ix_(first, second)].astype(float)
-    return Table(values, kept.variables, [*levels, *kept.levels[2:]])
+    positions = np.arange(table.size).reshape(table.shape)
+    positions = np.moveaxis(positions, [*pair, *strata], range(kept.ndim)).reshape(*kept.shape, -1)
+    levels += [*kept.levels[2:], range(positions.shape[-1])]
+    return Table(positions[np.ix_(first, second)], [*kept.variables, SUMMED], levels)
+
+
+def summed(table: Table, cells: Table) -> Table:
+    """The values of `table` in each of these `corners`, added up."""
+    sums = table.ravel()[cells.values].sum(axis=-1, dtype=float)
+    result = cells.like(sums, range(sums.ndim))
+    result.estimated = table.estimated
+    return result
+
+
+def is_observed(counts: Table) -> bool:
+    """False for fitted counts. A bare array shows that it was fitted by its fractions."""
+    halves = 2 * counts.values  # users add 0.5 to observed counts
+    return not counts.estimated and np.allclose(halves, np.rint(halves), 0, 1e-8)
+
+
+def not_observed() -> str:
+    return tr(
+        "These counts are fitted or weighted, and an interval or a test needs observed ones. For a "
+        "model's own interval, use fit.odds_ratio(...)."
+    )
 
 
 def _two_levels(table: Table, axis: int, chosen: Any, argument: str) -> list[int]:
@@ -75,6 +105,14 @@ class FourfoldReport(Report):
     counts: Table
 
     @property
+    def has_interval(self) -> bool:
+        return is_observed(self.counts)
+
+    def _require_interval(self) -> None:
+        if not self.has_interval:
+            raise ValueError(not_observed())
+
+    @property
     def comparison(self) -> str:
         """Which levels the odds ratio compares, in words."""
         (top, bottom), (left, right) = self.counts.levels[:2]
@@ -94,4 +132,4 @@ class FourfoldReport(Report):
         return " × ".join(map(tr, self.counts.variables[:2]))
 
     def _notes(self) -> list[str]:
-        return [self.comparison]
+        return [self.comparison] if self.has_interval else [self.comparison, not_observed()]

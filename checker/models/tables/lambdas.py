@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from checker.i18n import tr
 from checker.models import ipf
 from checker.models.effects import effect
 from checker.models.hierarchy import Model
@@ -38,13 +39,17 @@ def _labelled(table: Table, compute: Callable[[Term], np.ndarray], term: Term) -
     return table.like(compute(term), term) if term else float(compute(term))
 
 
-def log_fitted(fitted: np.ndarray, model: Model) -> np.ndarray:
-    """log m, with the model's formula carried on into the structural zeros."""
-    if fitted.all():
-        return np.log(fitted)
-    design, cells = Design(model, fitted.shape), fitted > 0
-    totals = design.totals(np.log(np.where(cells, fitted, 1)))
-    return design.predict(np.linalg.solve(design.information(cells), totals))
+def extend(logs: np.ndarray, allowed: np.ndarray, model: Model) -> np.ndarray:
+    """log m, or a batch along a last axis, with the model carried on into the structural zeros."""
+    if allowed.all():
+        return logs
+    design = Design(model, allowed.shape)
+    if design.rank(allowed) < design.size:
+        raise ValueError(
+            tr("The structural zeros leave some λ of {model} undetermined.", model=model)
+        )
+    totals = design.totals(np.where(np.isfinite(logs), logs, 0))
+    return design.predict(np.linalg.solve(design.information(allowed), totals))
 
 
 class Precision:
@@ -91,6 +96,19 @@ class Precision:
             for _, pairs in self.design.pairs():
                 variance += sum(self.covariance[s, t] * (1 if s is t else 2) for s, t in pairs)
         return self.fitted * variance
+
+    def variance(self, weights: np.ndarray) -> float:
+        """Of Σ weights × log m. It is 0 for a sum that the model fixes."""
+        if self.signed_margins:
+            variance = sum(
+                sign * (ipf.margin(weights, axes) ** 2 * self._reciprocal(axes)).sum()
+                for sign, axes in self.signed_margins
+            )
+        else:
+            totals = self.design.totals(weights)
+            variance = totals @ self.covariance[:-1, :-1] @ totals
+        saturated = (weights**2 * self._reciprocal(tuple(range(weights.ndim)))).sum()
+        return float(variance) if variance > 1e-12 * saturated else 0.0
 
     def standard_error(self, term: Term) -> np.ndarray:
         shape = [self.fitted.shape[axis] for axis in term]

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from checker.i18n import tr
-from checker.models.table import Table
+from checker.models.table import FittedTable, Table
 from checker.models.tables.counts import as_counts
 from checker.models.tables.fourfold import FourfoldReport, fourfold, undefined, wald_interval
 from checker.models.tables.goodness import chi2_tail
@@ -32,6 +32,9 @@ def odds_ratio(
     added = 0.5 if correction is True else float(correction)
     if not 0 <= added < inf:
         raise ValueError(tr("correction must be a number, 0 or more."))
+    if isinstance(table, FittedTable) and table.fit and not added:
+        fixed = () if given is None else given
+        return table.fit.odds_ratio(row, column, fixed, rows=rows, columns=columns)
     result = OddsRatio(fourfold(table, row, column, given, rows, columns), added)
     if np.isnan(result.estimate).all():
         raise undefined()
@@ -58,6 +61,7 @@ class OddsRatio(FourfoldReport):
     @property
     def log_se(self) -> Any:
         """The standard error of the log odds ratio, √(Σ 1/n), for observed counts."""
+        self._require_interval()
         with np.errstate(divide="ignore"):
             variance = (1 / (self.counts.values + self.correction)).sum(axis=(0, 1))
         return self._by_stratum(np.sqrt(variance))
@@ -74,8 +78,10 @@ class OddsRatio(FourfoldReport):
         return tr("Odds ratio of {pair}", pair=self._pair)
 
     def summary(self) -> pd.DataFrame:
-        estimate, (low, high) = self.estimate, self.interval()
-        figures = {tr("odds ratio"): estimate, "2.5%": low, "97.5%": high}
+        estimate = self.estimate
+        figures = {tr("odds ratio"): estimate}
+        if self.has_interval:
+            figures["2.5%"], figures["97.5%"] = self.interval()
         index: Any = [self._pair]
         if isinstance(estimate, Table):
             index = estimate.to_series().index.set_names(list(map(tr, estimate.variables)))
@@ -145,9 +151,11 @@ class MantelHaenszel(FourfoldReport):
 
     @property
     def p_value(self) -> float:
+        self._require_interval()
         return chi2_tail(self.statistic, 1)
 
     def interval(self, level: float = 0.95) -> tuple[float, float]:
+        self._require_interval()
         low, high = wald_interval(self.estimate, self.log_se, level)
         return float(low), float(high)
 
@@ -156,5 +164,7 @@ class MantelHaenszel(FourfoldReport):
         return tr("Mantel-Haenszel odds ratio, given {strata}", strata=strata)
 
     def summary(self) -> pd.DataFrame:
+        if not self.has_interval:
+            return pd.DataFrame({tr("odds ratio"): self.estimate}, [self._pair])
         figures = [self.estimate, *self.interval(), self.statistic, self.p_value]
         return pd.DataFrame([figures], [self._pair], [tr("odds ratio"), "2.5%", "97.5%", "χ²", "p"])
