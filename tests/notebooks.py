@@ -14,4 +14,6 @@ def execute(notebook, folder):
 
 
 def verdict_text(cell):
-    return cell.outputs[-1]["data"]["text/plain"]
+    """The last output, less the hints that are folded under it."""
+    shown = [each["data"]["text/plain"] for each in cell.outputs if "data" in each]
+    return [text for text in shown if text][-1]

@@ -9,12 +9,12 @@ import pytest
 from checker.paths import PACKAGE
 
 LAYERS = [
-    {"paths"},
+    {"paths", "syntax"},
     {"content", "i18n", "terminal"},
     {"models"},
     {"readers"},
     {"answers", "datasets", "plots"},
-    {"exercises", "recording"},
+    {"diagnosis", "exercises", "recording"},
     {"authoring", "grading", "study"},
     {"cli"},
 ]

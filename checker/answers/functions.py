@@ -2,6 +2,7 @@
 
 import copy
 import math
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from checker.answers.kind import Blank, Kind, Malformed
+from checker.answers.kind import Blank, Kind, Malformed, NotReady
 from checker.answers.slips import NOT_RANDOM
 from checker.answers.verdict import Mistake
 from checker.i18n import tr
@@ -71,6 +72,8 @@ class Function(Kind):
             raise Blank
         if all(result is None for result in results):
             raise Malformed(tr("a function that returns nothing (is `return` missing?)"))
+        for failure in (result for result in results if isinstance(result, Failure)):
+            _raise_if_not_ready(failure)
         return results
 
     def agrees(self, result: Any, target: Any) -> bool:
@@ -160,6 +163,25 @@ class RandomFunction(Function):
             "draws with mean\n{mean}\nand standard deviation\n{sd}",
             mean=_text(result.mean(axis=0).round(2)),
             sd=_text(result.std(axis=0).round(2)),
+        )
+
+
+def _raise_if_not_ready(failure: Failure) -> None:
+    if unknown := re.match(r"NameError: name '(\w+)'", failure.error):
+        raise NotReady(
+            tr(
+                "Your function uses `{name}`, which Python does not know yet. Run the cells "
+                "above from the top, then this one again; if none of them makes `{name}`, check "
+                "its spelling. This does not count as a wrong answer.",
+                name=unknown[1],
+            )
+        )
+    if "'ellipsis'" in failure.error:
+        raise NotReady(
+            tr(
+                "This uses something that is still `...`. Replace the dots, here or in the earlier "
+                "exercise that it comes from, and run that cell first."
+            )
         )
 
 

@@ -1,5 +1,6 @@
 """What every kind of answer can do."""
 
+import math
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -20,6 +21,10 @@ class Malformed(Exception):
     """The answer is not of the kind asked for; the argument says what it is instead."""
 
 
+class NotReady(Malformed):
+    """The answer rests on a cell that has not been run; the argument is the whole message."""
+
+
 class Kind(ABC):
     def target(self, rule: Any, data: tuple[Any, ...]) -> Any:
         """The value that a reference or a mistake gives on this data."""
@@ -31,7 +36,7 @@ class Kind(ABC):
         if answer.is_blank:
             raise Blank
         if answer.foreign is not None:
-            raise Malformed(answer.foreign)
+            raise Malformed(_describe_type(answer.foreign))
         return self.parse(answer, reference)
 
     def parse(self, answer: Answer, reference: Any) -> Any:
@@ -72,3 +77,16 @@ def describe(value: Any) -> str:
             return tr("a {shape} table", shape=" × ".join(map(str, shape)))
         return tr("a list of {count} items", count=len(value))
     return f"{value:g}" if isinstance(value, float) else repr(value)
+
+
+def _describe_type(foreign: str) -> str:
+    """Plain words for `Answer.foreign`."""
+    if shape := re.fullmatch(r"\w+ \(([\d, ]+)\)", foreign):
+        return tr(
+            "{count:,} separate values (if they are draws, a last step must sum them up, such as "
+            "`.mean()` or a quantile)",
+            count=math.prod(map(int, re.findall(r"\d+", shape[1]))),
+        )
+    if re.search("function|method|ufunc|Dispatcher", foreign):
+        return tr("a function that has not been called (are the `()` after its name missing?)")
+    return tr("a whole `{type}` object (pick out the part that is asked for)", type=foreign)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from checker.answers.kind import Blank, Kind, Malformed
+from checker.answers.kind import Blank, Kind, Malformed, NotReady
 from checker.answers.verdict import Mistake, Verdict
 from checker.i18n import tr, untranslated
 
@@ -80,6 +80,8 @@ def judge(targets: Targets, handed_in: Any) -> Verdict:
 def unreadable(fault: Blank | Malformed, expected: str) -> Verdict:
     if isinstance(fault, Blank):
         return Verdict("unanswered", tr("The answer is {expected}.", expected=expected))
+    if isinstance(fault, NotReady):
+        return Verdict("invalid", str(fault), is_attempt=False)
     return Verdict(
         "invalid", tr("Expected {expected}, but got {got}.", expected=expected, got=fault)
     )

@@ -63,7 +63,7 @@ class Subset(Kind):
 
     def members(self, value: Any) -> frozenset[Any]:
         if isinstance(value, str):
-            text = re.sub(r"[][(){}'\"]|\band\b", " ", _normal(value))
+            text = re.sub(r"[][(){}'\"“”‘’「」。.]|\band\b", " ", _normal(value))
             return frozenset(parse_term(re.sub(r"[-–—−]", ":", text), tuple(self.options)))
         return frozenset().union(*(Subset.members(self, item) for item in value))
 
@@ -116,7 +116,11 @@ class Choice(Kind):
 
     def parse(self, answer: Answer, reference: Any) -> str:
         value = answer.single
-        letter = _normal(value).strip("(). ").lower() if isinstance(value, str) else None
+        letter = (
+            _normal(value).strip("()[].,。、「」'\"“”‘’ ").lower()
+            if isinstance(value, str)
+            else None
+        )
         if letter not in tuple(self.options):
             raise Malformed(describe(value))
         return str(letter)

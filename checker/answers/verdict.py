@@ -28,6 +28,7 @@ class Verdict:
     mistake_title: str | None = None
     detail: str = ""  # preformatted: the wrong cells, or a function's failing case
     section: str = ""  # the mistake's, in English
+    is_attempt: bool = True  # False where the fault lies in cells that have not been run
 
     def __bool__(self) -> bool:
         return self.status == "correct"

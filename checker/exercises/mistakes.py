@@ -175,6 +175,18 @@ ROUNDED_TOO_EARLY = Mistake(
     "Rounded too early",
     "Rounding on the way moved the result. Keep every digit until the last step.",
 )
+FACTOR_UPSIDE_DOWN = Mistake(
+    "factor_upside_down",
+    "The scaling factor upside down",
+    "A margin that is too small must grow. The margin that you want goes on top, and the one "
+    "that you have goes below.",
+    section=IPF,
+)
+PRIOR_LEFT_OUT = Mistake(
+    "prior_left_out",
+    "The prior left out",
+    "This uses the counts alone. The flat prior adds 1 to every cell.",
+)
 
 # Spread and posterior probabilities
 VARIANCE_FOR_SD = Mistake(

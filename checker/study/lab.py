@@ -20,6 +20,7 @@ def open_lab(folder: Path, language: str, options: Sequence[str]) -> None:
         JUPYTERLAB_WORKSPACES_DIR=str(folder / ".workbook-tabs"),
         WORKBOOK_LANG=language,
     )
+    os.environ.setdefault("PYTHONSTARTUP", str(CONFIG / "startup.py"))
     from jupyterlab.labapp import LabApp
 
     arguments = [

@@ -1,29 +1,50 @@
-"""Chapter titles and solution cells, which `workbook build` writes beside each lesson."""
+"""What `workbook build` notes of each chapter, in `solved.json` beside its lesson."""
 
 import json
+from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
-from typing import Any
 
 from checker.content import chapter_folders
-from checker.i18n import language
+from checker.i18n import LANGUAGES, language
+
+
+@dataclass(frozen=True)
+class Outline:
+    name: str  # of the folder, and of the notebook
+    title: str
+    solutions: dict[str, str]  # exercise id -> code, in the notebook's order
+    headings: dict[str, str]  # exercise id -> its title
+    anchors: dict[str, str]  # exercise id -> the id of the cell that asks it
+    cells: dict[str, str]  # exercise id or lesson cell's key -> the names that it sets, in order
+
+    def names_above(self, key: str | None = None, lesson_only: bool = False) -> set[str]:
+        """The names set above that cell, or in the whole chapter."""
+        found: set[str] = set()
+        for each, names in self.cells.items():
+            if each == key:
+                break
+            if not (lesson_only and each in self.solutions):
+                found.update(names.split())
+        return found
 
 
 @cache
-def _editions(path: Path) -> dict[str, Any]:
-    return json.loads(path.read_bytes())
+def _outlines(code: str) -> list[Outline]:
+    paths = (folder / "solved.json" for folder in chapter_folders())
+    built = (path for path in paths if path.is_file())
+    return [Outline(path.parent.name, **json.loads(path.read_bytes())[code]) for path in built]
 
 
-def _chapters() -> dict[str, Any]:
-    built = [folder for folder in chapter_folders() if (folder / "solved.json").is_file()]
-    return {folder.name: _editions(folder / "solved.json")[language()] for folder in built}
+def outlines() -> list[Outline]:
+    return _outlines(language())
 
 
-def chapter_outlines() -> dict[str, list[str]]:
-    """Each chapter's title, and its exercises' ids in the notebook's order."""
-    return {chapter["title"]: list(chapter["solutions"]) for chapter in _chapters().values()}
+def outline_with(key: str) -> Outline | None:
+    """The chapter that holds this exercise or lesson cell, in the current language if it can be."""
+    editions = (each for code in (language(), *LANGUAGES) for each in _outlines(code))
+    return next((each for each in editions if key in each.cells), None)
 
 
 def solution_code(exercise_id: str) -> str | None:
-    found = (chapter["solutions"].get(exercise_id) for chapter in _chapters().values())
-    return next(filter(None, found), None)
+    outline = outline_with(exercise_id)
+    return outline.solutions[exercise_id] if outline else None

@@ -2,6 +2,7 @@
 
 from checker import datasets
 from checker.answers import Choice, Exercise, Mistake, Probability
+from checker.exercises.drills import counts
 
 EXERCISES = [
     Exercise(
@@ -67,3 +68,5 @@ EXERCISES = [
         "It does not say why they differ.",
     ),
 ]
+
+DRILLS = [counts.share]

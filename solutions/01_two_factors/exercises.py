@@ -8,6 +8,7 @@ from checker import datasets, models
 from checker.answers import Cells, Choice, Exercise, Function, Integer, Mistake, Number, Subset
 from checker.answers.slips import TRANSPOSED
 from checker.exercises import mistakes as m
+from checker.exercises.drills import measurements
 
 WHOLEMEAL_COLD = (1, 0)
 J, K, REPEATS = 5, 3, 4
@@ -433,3 +434,5 @@ EXERCISES = [
         "unweighted effect compares the flours on equal terms.",
     ),
 ]
+
+DRILLS = [measurements.main_effect, measurements.interaction]

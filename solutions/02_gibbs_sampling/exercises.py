@@ -20,6 +20,7 @@ from checker.answers import (
 )
 from checker.answers.slips import COMPLEMENT, PERCENTAGE, TRANSPOSED
 from checker.exercises import mistakes as m
+from checker.exercises.drills import measurements
 from checker.models.twofactor.exact import InverseChi
 
 Step = Callable[..., Any]
@@ -551,3 +552,5 @@ EXERCISES = [
         "predictive distribution holds both our doubt about the mean and the scatter round it.",
     ),
 ]
+
+DRILLS = [measurements.standard_error, measurements.posterior]

@@ -21,6 +21,7 @@ from checker.answers import (
 )
 from checker.answers.slips import COMPLEMENT
 from checker.exercises import mistakes as m
+from checker.exercises.drills import measurements
 
 FULL_SIZE, LAPTOP = ("full_size", "desk"), ("laptop", "desk")
 
@@ -444,3 +445,5 @@ EXERCISES = [
         "A good report gives both.",
     ),
 ]
+
+DRILLS = [measurements.interaction, measurements.eta2, measurements.posterior]

@@ -21,6 +21,7 @@ from checker.answers import (
 )
 from checker.exercises import mistakes as m
 from checker.exercises import routes
+from checker.exercises.drills import measurements
 from checker.models.twofactor.exact import StudentT
 
 A, B, SIGMA_AB, SIGMA_E = np.array([-1, 2, 2, -3]), np.array([1, -1]), 0.5, 2
@@ -411,3 +412,5 @@ EXERCISES = [
         "The large study made the estimate precise, not the saving large.",
     ),
 ]
+
+DRILLS = [measurements.main_effect, measurements.eta2, measurements.posterior]

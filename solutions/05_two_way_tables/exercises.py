@@ -11,6 +11,7 @@ from checker.answers.slips import TRANSPOSED
 from checker.exercises import mistakes as m
 from checker.exercises import routes
 from checker.exercises.by_pencil import rounded_g2, rounding_mistakes
+from checker.exercises.drills import counts as counts_drills
 
 INDEPENDENCE = "[A][B]"
 EACH_WAY = np.array([-1.96, 1.96])
@@ -381,3 +382,5 @@ EXERCISES = [
         "$e^{0.9} = 2.46$, which is the table's odds ratio.",
     ),
 ]
+
+DRILLS = [counts_drills.odds_ratio, counts_drills.lambda_, counts_drills.g2]

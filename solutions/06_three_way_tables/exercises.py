@@ -11,6 +11,7 @@ from checker.answers.slips import TRANSPOSED
 from checker.exercises import mistakes as m
 from checker.exercises import routes
 from checker.exercises.by_pencil import rounded_g2, rounding_mistakes
+from checker.exercises.drills import counts
 
 CONDITIONAL, HOMOGENEOUS = "[AC][BC]", "[AB][AC][BC]"
 STRATUM_G2 = routes.g2("[A][B]", yates=True)
@@ -391,3 +392,5 @@ EXERCISES = [
         "men's. Why the applications differed is a question for other data.",
     ),
 ]
+
+DRILLS = [counts.df, counts.closed_form, counts.odds_ratio]

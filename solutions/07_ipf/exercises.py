@@ -10,6 +10,7 @@ from checker import datasets, models
 from checker.answers import Cells, Choice, Exercise, Function, Mistake, Number, Subset
 from checker.exercises import mistakes as m
 from checker.exercises import routes
+from checker.exercises.drills import counts
 
 HOMOGENEOUS = "[AB][AC][BC]"
 CYCLE = (2, 1, 0)  # the axes that AB, AC and BC sum over
@@ -21,12 +22,6 @@ CANDIDATES = {
     "e": "[ABC][CD]",
 }
 
-FACTOR_UPSIDE_DOWN = Mistake(
-    "factor_upside_down",
-    "The scaling factor upside down",
-    "A margin that is too small must grow. The margin that you want goes on top, and the one "
-    "that you have goes below.",
-)
 NO_KEEPDIMS = Mistake(
     "no_keepdims",
     "Factors applied along the wrong axes",
@@ -156,7 +151,7 @@ EXERCISES = [
         data=lambda: (np.array([[10, 30, 5], [30, 20, 15]]), np.array([60, 40, 50])),
         reference=lambda d: d[0] * d[1] / d[0].sum(0),
         mistakes={
-            FACTOR_UPSIDE_DOWN: lambda d: d[0] * d[0].sum(0) / d[1],
+            m.FACTOR_UPSIDE_DOWN: lambda d: d[0] * d[0].sum(0) / d[1],
             Mistake(
                 "shortfall_added",
                 "The shortfall shared out equally",
@@ -185,7 +180,7 @@ EXERCISES = [
         ),
         reference=lambda f, n, axis: steps(f, n, [axis]),
         mistakes={
-            FACTOR_UPSIDE_DOWN: lambda f, n, axis: steps(f, n, [axis], power=-1),
+            m.FACTOR_UPSIDE_DOWN: lambda f, n, axis: steps(f, n, [axis], power=-1),
             NO_KEEPDIMS: lambda f, n, axis: f * factor(f, n, axis, keep=False),
             CELLS_MATCHED: lambda f, n, axis: n,
             Mistake(
@@ -266,7 +261,7 @@ EXERCISES = [
                 "One-way margins matched",
                 "This fits `[A][B][C]`. A two-way margin sums over just one axis.",
             ): lambda f, n: steps(f, n, [other_axes(axis) for axis in range(3)]),
-            FACTOR_UPSIDE_DOWN: lambda f, n: steps(f, n, CYCLE, power=-1),
+            m.FACTOR_UPSIDE_DOWN: lambda f, n: steps(f, n, CYCLE, power=-1),
             CELLS_MATCHED: lambda f, n: n,
         },
         hints=[
@@ -482,3 +477,5 @@ EXERCISES = [
         "fitted, not that it fits well.",
     ),
 ]
+
+DRILLS = [counts.ipf_step, counts.lambda_]

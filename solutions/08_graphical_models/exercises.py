@@ -6,6 +6,7 @@ from itertools import combinations
 from checker import datasets, models
 from checker.answers import Brackets, Choice, Exercise, Groups, Mistake, Number, Subset
 from checker.exercises import mistakes as m
+from checker.exercises.drills import counts
 from checker.exercises.routes import needed_edges
 from checker.models import Model
 
@@ -466,3 +467,5 @@ EXERCISES = [
         "equally well, the job tells you nothing more.",
     ),
 ]
+
+DRILLS = [counts.closed_form, counts.df]

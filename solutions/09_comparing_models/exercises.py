@@ -20,6 +20,7 @@ from checker.answers import (
 )
 from checker.exercises import mistakes as m
 from checker.exercises import routes
+from checker.exercises.drills import counts
 from checker.models import Model
 from checker.models.hierarchy import hierarchical_models
 from checker.models.tables.goodness import chi2_tail, n_log_ratio
@@ -542,3 +543,5 @@ EXERCISES = [
         "tasters say little about how much better.",
     ),
 ]
+
+DRILLS = [counts.g2, counts.df, counts.aic]

@@ -20,6 +20,8 @@ from checker.answers import (
 )
 from checker.exercises import mistakes as m
 from checker.exercises import routes
+from checker.exercises.drills import counts as counts_drills
+from checker.exercises.drills import measurements
 from checker.models.effects import effect
 
 # Uneven margins, so that shares of the columns cannot pass for shares of the rows.
@@ -29,11 +31,6 @@ LAMBDA_THRESHOLD, RATE_THRESHOLD = 0.2, 0.15
 DEPARTMENT_C, DEPARTMENT_E = 2, 4
 INTERACTION = routes.interaction_lambda()
 
-PRIOR_LEFT_OUT = Mistake(
-    "prior_left_out",
-    "The prior left out",
-    "This uses the counts alone. The flat prior adds 1 to every cell.",
-)
 PILOT_FOR_EXAM = Mistake(
     "pilot_for_exam",
     "The pilot's draws",
@@ -192,7 +189,7 @@ EXERCISES = [
         data=lambda: np.array(EXAM),
         reference=lambda t: (t[0, 0] + 1) / (t + 1).sum(),
         mistakes={
-            PRIOR_LEFT_OUT: lambda t: t[0, 0] / t.sum(),
+            m.PRIOR_LEFT_OUT: lambda t: t[0, 0] / t.sum(),
             Mistake(
                 "prior_not_in_total",
                 "The prior missing from the total",
@@ -264,7 +261,7 @@ EXERCISES = [
             ): lambda post: Estimate.mean(4 * _lambda(post) > LAMBDA_THRESHOLD),
             m.LOG10: lambda post: Estimate.mean(_lambda(post) / np.log(10) > LAMBDA_THRESHOLD),
             m.LOG2: lambda post: Estimate.mean(_lambda(post) / np.log(2) > LAMBDA_THRESHOLD),
-            PRIOR_LEFT_OUT: lambda _: Estimate.mean(
+            m.PRIOR_LEFT_OUT: lambda _: Estimate.mean(
                 _lambda(_posterior(prior=0)) > LAMBDA_THRESHOLD
             ),
             PILOT_FOR_EXAM: lambda _: Estimate.mean(_lambda(_posterior(PILOT)) > LAMBDA_THRESHOLD),
@@ -297,7 +294,7 @@ EXERCISES = [
             m.INVERTED_ODDS_RATIO: lambda post: Estimate.quantile(1 / post.odds_ratio(), 0.05),
             m.LOG_ODDS_RATIO: lambda post: Estimate.quantile(4 * _lambda(post), 0.05),
             m.RISK_RATIO: lambda post: Estimate.quantile(np.divide(*_rates(post)), 0.05),
-            PRIOR_LEFT_OUT: lambda _: Estimate.quantile(_posterior(prior=0).odds_ratio(), 0.05),
+            m.PRIOR_LEFT_OUT: lambda _: Estimate.quantile(_posterior(prior=0).odds_ratio(), 0.05),
             PILOT_FOR_EXAM: lambda _: Estimate.quantile(_posterior(PILOT).odds_ratio(), 0.05),
             Mistake(
                 "median_for_limit",
@@ -336,7 +333,7 @@ EXERCISES = [
                 "A cell probability is a share of all the students. Divide it by its own row's "
                 "total, draw by draw.",
             ): lambda post: _gap_above(post.probabilities[:, :, 0].T),
-            PRIOR_LEFT_OUT: lambda _: _gap_above(_rates(_posterior(prior=0))),
+            m.PRIOR_LEFT_OUT: lambda _: _gap_above(_rates(_posterior(prior=0))),
         },
         hints=[
             "Each draw gives two pass rates, one for each row.",
@@ -433,3 +430,5 @@ EXERCISES = [
         "you would call negligible.",
     ),
 ]
+
+DRILLS = [counts_drills.cell_eap, counts_drills.lambda_, measurements.interaction]

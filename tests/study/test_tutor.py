@@ -1,13 +1,15 @@
+import json
+import re
 import subprocess
 import sys
 
 import numpy as np
 import pytest
 
-from checker import check, drill, exercises, hint, models, progress, solution
+from checker import check, exercises, hint, progress, solution
 from checker.answers import Exercise, Number
-from checker.exercises.drills import TOPICS
 from checker.i18n import using_language
+from checker.paths import CHAPTERS
 from checker.study.record import record_path
 
 SHARE = "start.share_late"
@@ -66,23 +68,22 @@ def test_a_course_adds_exercises_but_cannot_replace_ours(monkeypatch):
         exercises.register(Exercise(SHARE, Number(), reference=1))
 
 
-@pytest.mark.parametrize("topic", [topic for topic in TOPICS if topic != "posterior"])
-def test_a_drills_written_working_gives_the_accepted_answer(topic):
-    workings = set()
-    for seed in range(20):
-        problem = drill(topic, seed)
-        working = repr(problem.solution()).split(" = ")[0]
-        workings.add(working)
-        arithmetic = working.translate(str.maketrans("×·−", "**-")).replace(" log(", " * log(")
-        words = arithmetic.replace(")", " )").split("log ")
-        arithmetic = words[0] + "".join("log(" + w.replace(" ", ") ", 1) for w in words[1:])
-        value = eval(arithmetic, {"log": np.log})
-        assert problem.check(value) and not problem.check(value + 1)
-    assert len(workings) == 20
+def test_progress_links_to_the_next_exercise_by_its_title():
+    check(SHARE, 4 / 7)
+    address, title = re.search(r'href="(.*?)">(.*?)<', progress()._repr_html_()).groups()
+    name, cell_id = address.split("#cell-id=")
+    cells = json.loads((CHAPTERS / name).read_bytes())["cells"]
+    at = [cell["id"] for cell in cells].index(cell_id)
+    assert title.lower() in "".join(cells[at]["source"]).lower()
+    assert "start.conclusion" in "".join(cells[at + 1]["source"])
 
 
-def test_the_posterior_drill_accepts_the_sampler():
-    for seed in range(5):
-        problem = drill("posterior", seed)
-        post = models.two_factor_from_cells(problem.data, a="A", b="B", seed=seed)
-        assert problem.check(eval(repr(problem.solution()).split("`")[1], {"post": post}))
+def test_draws_that_were_not_summed_up_get_plain_words():
+    said = repr(check("typing.delta", np.zeros(100_000) > 1))
+    assert "100,000 separate values" in said and "ndarray" not in said
+    assert "`()`" in repr(check("typing.delta", np.zeros(3).mean))
+
+
+@pytest.mark.parametrize("written", ["ｂ。", "「b」", "(B)", "b."])
+def test_a_choice_may_be_typed_in_any_ordinary_way(written):
+    assert check("start.conclusion", written)

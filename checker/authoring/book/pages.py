@@ -59,7 +59,7 @@ def chapter_page(chapter: Chapter, ran: NotebookNode) -> NotebookNode:
     nodes: list[NotebookNode] = []
     with using_language(chapter.language):
         for cell, blank, done in zip(
-            chapter.cells, chapter.notebook().cells, ran.cells, strict=True
+            chapter.cells, chapter.notebook().cells[: len(chapter.cells)], ran.cells, strict=True
         ):
             for output in done.get("outputs", []):
                 output.get("data", {}).pop(WIDGET, None)  # This leaves a slider's still picture.
