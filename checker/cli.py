@@ -45,23 +45,20 @@ def _book(options: argparse.Namespace) -> None:
 
 
 def _init(options: argparse.Namespace) -> "Course":
-    from checker.authoring.assignments import assignment_sources, source_notebook
+    from checker.authoring.assignments import assignment_sources, package
     from checker.grading.setup.creation import describe_course, init_course
 
-    course = init_course(options.course, options.lang, assignment_sources(), source_notebook)
+    course = init_course(options.course, options.lang, assignment_sources(), package)
     set_language(course.language)
     print(describe_course(course), flush=True)
     return course
 
 
 def _add(options: argparse.Namespace) -> None:
-    from checker.authoring.assignments import source_notebook
+    from checker.authoring.supervision import tried_package
     from checker.grading.setup.creation import add_assignment
 
-    course, path = _course(options), options.source.expanduser()
-    if kept := add_assignment(course, path, source_notebook):
-        print(tr("The files that it replaced are in {folder}", folder=kept))
-    print(tr("Hand out {path}", path=course.release(path.stem)))
+    print(add_assignment(_course(options), options.source.expanduser(), tried_package))
 
 
 def _grade(options: argparse.Namespace) -> None:
@@ -113,7 +110,7 @@ def _parser() -> argparse.ArgumentParser:
     add = command("add", _add, tr("add an assignment of your own to a course, or update it"))
     add.add_argument("course", type=Path, metavar="COURSE")
     add.add_argument(
-        "source", type=Path, metavar="NAME.md", help=tr("its key, NAME.py, is beside it")
+        "source", type=Path, metavar="NAME.md", help=tr("or NAME.ipynb, with its solutions")
     )
 
     grade = command(

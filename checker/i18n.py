@@ -15,11 +15,11 @@ LANGUAGES = ("en", "ja")
 LOCALE = PACKAGE / "locale"
 
 _language = "ja" if os.environ.get("WORKBOOK_LANG") == "ja" else "en"
-_untranslated = ContextVar("untranslated", default=False)
+_spoken: ContextVar[str | None] = ContextVar("spoken", default=None)
 
 
 def language() -> str:
-    return "en" if _untranslated.get() else _language
+    return _spoken.get() or _language
 
 
 def set_language(code: str) -> None:
@@ -41,13 +41,13 @@ def using_language(code: str) -> Iterator[None]:
 
 
 @contextmanager
-def untranslated() -> Iterator[None]:
-    """English for this thread alone: a grader's other threads go on in the course's language."""
-    token = _untranslated.set(True)
+def speaking(code: str) -> Iterator[None]:
+    """A language for this thread alone: a grader's other threads go on in the course's."""
+    token = _spoken.set(code)
     try:
         yield
     finally:
-        _untranslated.reset(token)
+        _spoken.reset(token)
 
 
 def catalogue_files(code: str, suffix: str = ".mo") -> list[Path]:

@@ -1,6 +1,7 @@
 """Kinds of answer, tolerances and verdicts. Nothing here reads files or knows of notebooks."""
 
 from checker.answers.assignment import Assignment, Mark, Question
+from checker.answers.cases import on_cases
 from checker.answers.cells import Cells
 from checker.answers.forms import judge_form
 from checker.answers.functions import Function, RandomFunction
@@ -39,4 +40,5 @@ __all__ = [
     "Subset",
     "Verdict",
     "judge_form",
+    "on_cases",
 ]

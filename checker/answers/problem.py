@@ -9,7 +9,7 @@ import numpy as np
 
 from checker.answers.kind import Blank, Kind, Malformed, NotReady
 from checker.answers.verdict import Mistake, Verdict
-from checker.i18n import tr, untranslated
+from checker.i18n import speaking, tr
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class Problem:
 
 def compute(function: Callable[..., Any], *arguments: Any) -> Any:
     """Run an author's code: levels have their English names, and log(0) passes quietly."""
-    with untranslated(), np.errstate(all="ignore"):
+    with speaking("en"), np.errstate(all="ignore"):
         return function(*arguments)
 
 

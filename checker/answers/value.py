@@ -42,6 +42,8 @@ class Answer:
 
     @classmethod
     def _reduced(cls, handed_in: Any) -> "Answer":
+        if hasattr(type(handed_in), "as_answer"):  # a function with its cases
+            handed_in = handed_in.as_answer()
         if isinstance(handed_in, dict):
             handed_in = pd.Series(handed_in)
         if not isinstance(handed_in, Table | pd.Series | pd.DataFrame):

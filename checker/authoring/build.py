@@ -10,6 +10,7 @@ from checker import content
 from checker.authoring.assignments import assignment_sources, source_notebook
 from checker.authoring.catalogues import Catalogues, domains
 from checker.authoring.chapters import Chapter, chapter_sources
+from checker.authoring.master import read_parts
 from checker.authoring.source import BuildError, read_cells
 from checker.i18n import LANGUAGES, catalogue_files, forget_catalogues
 from checker.paths import CHAPTERS, edition_folder
@@ -58,8 +59,9 @@ class _Build:
             if not self._includes(path.parent.name):
                 continue
             try:
+                read = read_cells if path.name == "lesson.md" else read_parts
                 for language in () if self.check else LANGUAGES[1:]:
-                    read_cells(path, language, update=True)
+                    read(path, language, update=True)
                 if path.name == "lesson.md":
                     self._write(_chapter_files(path))
                 else:  # Assignments are built into a course; here they only have to build.

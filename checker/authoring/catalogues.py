@@ -19,7 +19,9 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
 from checker import content
+from checker.authoring.assignments import assignment_sources
 from checker.authoring.markup import stray_markup
+from checker.authoring.master import read_parts
 from checker.exercises.keys import load_key
 from checker.i18n import LOCALE, catalogue_files
 from checker.paths import PACKAGE
@@ -54,6 +56,10 @@ def domains(language: str) -> Iterator[Domain]:
             if path.name != "independent.py":
                 texts = partial(_marked if path.name == "data.py" else _declared, path)
                 yield Domain(folder.name, folder / language / f"{path.stem}.po", texts)
+    for path in assignment_sources():
+        if not path.with_suffix(".py").exists():
+            po = path.parent / language / f"{path.stem}.po"
+            yield Domain(path.stem, po, partial(_of_one_file, path))
 
 
 @cache
@@ -97,6 +103,15 @@ def _declared(path: Path) -> set[Text]:
     )
     texts = {(None, text) for problem in problems for text in problem.texts()}
     return {*texts, *_marked(path)} - _shared()
+
+
+def _of_one_file(path: Path) -> set[Text]:
+    """What a one-file assignment says in feedback: its mistakes, and where they are taught."""
+    parts = read_parts(path, "en")
+    mistakes = [route.mistake for part in parts for route in part.routes if route.title]
+    texts = [text for mistake in mistakes for text in (mistake.title, mistake.nudge)]
+    texts += [part.cell.options.get("section", "") for part in parts]
+    return {(None, text) for text in texts} - _shared()
 
 
 @cache

@@ -61,13 +61,15 @@ class Cell:
         return "# " + tr("Do this one without the helper (models).")
 
 
-def read_cells(path: Path, language: str, update: bool = False) -> list[Cell]:
-    """The workbook's own sources must be translated; a course's are taken as they are written.
-
-    With `update`, the translation's file is first brought into step with the English.
-    """
+def translation_of(path: Path, language: str) -> Translation:
+    """The workbook's own sources must be translated; a course's are taken as they are written."""
     translated = language != "en" and path.resolve().is_relative_to(SOLUTIONS)
-    translation = Translation(path.parent / language / path.name if translated else None, language)
+    return Translation(path.parent / language / path.name if translated else None, language)
+
+
+def read_cells(path: Path, language: str, update: bool = False) -> list[Cell]:
+    """With `update`, the translation's file is first brought into step with the English."""
+    translation = translation_of(path, language)
     cells, faults = [], []
     seen: Counter[str] = Counter()
     for node in jupytext.reads(path.read_text(encoding="utf-8-sig"), fmt="md").cells:

@@ -41,6 +41,7 @@ from checker.datasets.students import (
     canonical_id,
     has_id,
     student_measurements,
+    student_rows,
     student_stream,
     student_table,
 )
@@ -81,6 +82,7 @@ __all__ = [
     "seat_belts",
     "sleep_study",
     "student_measurements",
+    "student_rows",
     "student_stream",
     "student_table",
     "titanic",

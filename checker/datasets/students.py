@@ -2,7 +2,7 @@
 
 import math
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -96,6 +96,40 @@ def student_measurements(
     def draw() -> pd.DataFrame:
         values = stream.normal(centres[cell], spreads[cell]).tolist()
         return pd.DataFrame({**factors, y: [round(value, decimals) for value in values]})
+
+    return _first_accepted(draw, accept)
+
+
+def student_rows(
+    student_id: object,
+    frame: pd.DataFrame,
+    n: int,
+    *,
+    by: str | Sequence[str] | None = None,
+    purpose: str = "rows",
+    accept: Callable[[pd.DataFrame], object] | None = None,
+) -> pd.DataFrame:
+    """This student's `n` rows of `frame`, without repeats, in their order and numbered from 0.
+
+    With `by`, one column or several, it is `n` rows of each group. They are drawn again until
+    `accept(rows)` is true, if that is given.
+    """
+    if not isinstance(frame, pd.DataFrame):
+        raise ValueError(tr("The rows must be a DataFrame, such as pd.read_csv gives."))
+    if not isinstance(n, int | np.integer) or n < 1:
+        raise ValueError(tr("n must be a whole number, {least} or more.", least=1))
+    groups = [np.arange(len(frame))]
+    if by is not None:
+        labels = frame.groupby(by, observed=True, dropna=False, sort=False).ngroup().to_numpy()
+        groups = [np.flatnonzero(labels == label) for label in np.unique(labels)] or groups
+    if n > (fewest := min(map(len, groups))):
+        raise ValueError(tr("{n} rows cannot be drawn from {count}.", n=n, count=fewest))
+    stream = student_stream(student_id, purpose)
+
+    def draw() -> pd.DataFrame:
+        lots = stream.uniform(size=len(frame))
+        chosen = [rows[lots[rows].argsort(kind="stable")[:n]] for rows in groups]
+        return frame.take(np.sort(np.concatenate(chosen))).reset_index(drop=True)
 
     return _first_accepted(draw, accept)
 

@@ -7,7 +7,7 @@ from nbformat import v4
 from nbgrader.api import Gradebook
 from playwright.sync_api import expect
 
-from checker.authoring.assignments import source_notebook
+from checker.authoring.assignments import package
 from checker.grading.batch import Options
 from checker.grading.pipeline import grade
 from checker.grading.setup.creation import init_course
@@ -28,9 +28,7 @@ NBGRADERS_MATHJAX = "/ajax/libs/mathjax/"
 
 @pytest.fixture
 def course(chromium, tmp_path):
-    made = init_course(
-        tmp_path / "統計 2027", "en", [ASSIGNMENTS / NAME / f"{NAME}.md"], source_notebook
-    )
+    made = init_course(tmp_path / "統計 2027", "en", [ASSIGNMENTS / NAME / f"{NAME}.md"], package)
     students = Simulator(made, NAME)
     notebook = students.solved(STUDENT)
     cell(notebook, "interpretation")["source"] = f"My reading. {SCRIPT}"

@@ -4,8 +4,7 @@ import json
 import logging
 import os
 import re
-import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 
@@ -14,16 +13,15 @@ from nbformat import NotebookNode
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 
+from checker.exercises.keys import Package
 from checker.grading.course import COURSE_FORMAT, SETTINGS, Course, exclusively, write_whole
 from checker.grading.course.configuration import CONFIG_FILE, HOOKS, config_text, load_config
 from checker.grading.gradebook.ledger import open_gradebook, recorded_notebook
-from checker.grading.marking.faults import broken_key
 from checker.i18n import language as current_language
 from checker.i18n import tr, using_language
 from checker.terminal import progress
 
-# From an assignment's Markdown file and a language to its nbgrader source notebook.
-Build = Callable[[Path, str], NotebookNode]
+Build = Callable[[Path, str], Package]  # from an assignment's own file and a language
 
 
 def init_course(root: Path, language: str | None, sources: Sequence[Path], build: Build) -> Course:
@@ -46,8 +44,8 @@ def init_course(root: Path, language: str | None, sources: Sequence[Path], build
         for path in progress(sources, tr("Making the assignments")):
             name = path.stem
             if not any(course.source(name).parent.glob("*.ipynb")):
-                _write_new(course.key(name), path.with_suffix(".py").read_bytes())
-                _write_new(course.source(name), _serialised(build(path, course.language)))
+                for target, content in _files(course, name, build(path, course.language)).items():
+                    _write_new(target, content)
             if name in course.assignments() and not course.release(name).exists():
                 _generate(course, name)
     return course
@@ -62,33 +60,53 @@ def describe_course(course: Course) -> str:
     return "\n".join(lines)
 
 
-def add_assignment(course: Course, path: Path, build: Build) -> Path | None:
-    """Add or update the assignment in `path`. Returns where any files it replaced are kept."""
-    name, key = path.stem, path.with_suffix(".py")
-    if path.suffix != ".md" or not path.is_file():
-        raise ValueError(tr("{path} is not a Markdown file (NAME.md).", path=path))
+def add_assignment(course: Course, path: Path, build: Build) -> str:
+    """Add or update the assignment in `path`, and say what was done."""
+    name = path.stem
+    if path.suffix not in (".md", ".ipynb") or not path.is_file():
+        raise ValueError(tr("{path} is not a file NAME.md or NAME.ipynb.", path=path))
     if not re.fullmatch(r"\w[\w-]*", name):
         raise ValueError(
             tr("Name the assignment with letters, digits, _ and - only, not {name!r}.", name=name)
         )
-    try:
-        source = build(path, course.language)
-    except ValueError:
-        raise
-    except Exception as error:
-        raise broken_key(key, error) from error
-    files = {course.key(name): key.read_bytes(), course.source(name): _serialised(source)}
+    if path.resolve().parent in (course.source(name).parent, course.release(name).parent):
+        raise ValueError(
+            tr("{path} would be overwritten. Keep your own file in another folder.", path=path)
+        )
+    package = build(path, course.language)
+    files, lines = _files(course, name, package), list(package.notes)
     with exclusively(course):
-        _require_same_cells(course, name, source)
-        replaced = [old for old, new in files.items() if old.exists() and old.read_bytes() != new]
+        _require_same_cells(course, name, package.source)
+        before = {*files, *_files_added_before(course, name)}
+        replaced = [old for old in before if old.is_file() and old.read_bytes() != files.get(old)]
         kept = course.root / "replaced" / name / f"{datetime.now():%Y-%m-%d_%H%M%S_%f}"
         for old in replaced:
-            kept.mkdir(parents=True, exist_ok=True)
-            shutil.copy2(old, kept)
+            write_whole(kept / old.relative_to(course.root), old.read_bytes())
         for target, content in files.items():
             write_whole(target, content)
+        for old in before - files.keys():
+            old.unlink(missing_ok=True)
         _generate(course, name)
-    return kept if replaced else None
+    if replaced:
+        lines.append(tr("The files that it replaced are in {folder}", folder=kept))
+    lines.append(tr("Hand out {path}", path=course.release(name)))
+    if package.handed_out:
+        lines.append(tr("with the files beside it: {names}", names=", ".join(package.handed_out)))
+    return "\n".join(lines)
+
+
+def _files(course: Course, name: str, package: Package) -> dict[Path, bytes]:
+    """The notebook comes last, because it marks the assignment as made."""
+    source = course.source(name)
+    beside = {source.parent / file: content for file, content in package.handed_out.items()}
+    return package.key_files(course.key(name)) | beside | {source: _serialised(package.source)}
+
+
+def _files_added_before(course: Course, name: str) -> Iterator[Path]:
+    """Not those that the instructor put into source/ by hand, which stay."""
+    folder = course.key(name).with_suffix("")
+    for path in filter(Path.is_file, folder.rglob("*")):
+        yield from (path, course.source(name).parent / path.relative_to(folder))
 
 
 def _write_new(path: Path, content: bytes) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from checker.authoring.assignments import source_notebook
+from checker.authoring.assignments import package
 from checker.grading.course import Course
 from checker.grading.course.configuration import load_config
 from checker.grading.gradebook.ledger import open_gradebook
@@ -27,7 +27,7 @@ import nbgrader.__main__
 def new_course(tmp_path_factory):
     """Makes a course with `loglinear`: a copy, so every test also shows that one can move."""
     root = tmp_path_factory.mktemp("template") / "course"
-    init_course(root, "en", [ASSIGNMENTS / "loglinear" / "loglinear.md"], source_notebook)
+    init_course(root, "en", [ASSIGNMENTS / "loglinear" / "loglinear.md"], package)
 
     def copy():
         return Course.open(shutil.copytree(root, tmp_path_factory.mktemp("c") / "統計 2027"))

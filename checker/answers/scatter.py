@@ -1,0 +1,107 @@
+"""Answers estimated from draws, whose tolerance is how far the model solution itself scatters."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from checker.answers.cells import Cells
+from checker.answers.numbers import STANDARD_ERRORS, Number, Probability
+from checker.models import Table
+
+RERUNS = 12
+# Student's t on 11 df passes this once in 10,000 times.
+RERUN_ERRORS = 6
+CLOSE_CALL = 3  # tolerances
+
+
+class Rerunnable:
+    """A reference that can be drawn afresh, to settle a close call on the student's own data."""
+
+    again: Callable[[int], Any]
+
+    @cached_property
+    def reruns(self) -> np.ndarray:
+        def values() -> Iterator[np.ndarray]:
+            return (np.asarray(self.again(seed), dtype=float) for seed in range(RERUNS))
+
+        fresh = values()
+        first = list(islice(fresh, 2))
+        is_exact = all(np.array_equal(each, np.asarray(self)) for each in first)
+        return np.array(first if is_exact else [*first, *fresh])
+
+
+class RerunNumber(Rerunnable, float):
+    pass
+
+
+class RerunTable(Rerunnable, Table):
+    pass
+
+
+def rerunnable(value: float | Table, again: Callable[[int], Any]) -> Any:
+    made: Rerunnable
+    if isinstance(value, Table):
+        made = RerunTable(value.values, value.variables, value.levels)
+    else:
+        made = RerunNumber(value)
+    made.again = again
+    return made
+
+
+@dataclass(frozen=True)
+class Scattered:
+    """Goes before an exact kind, and widens it. `sd` is the solution's SD from seed to seed,
+    measured once on other students' data, so that marking takes one run and not a dozen."""
+
+    sd: Any = 0.0  # one number, or one for each cell
+
+    def scale(self, target: np.ndarray) -> Any:
+        return 1.0
+
+    def matches(self, given: Any, target: Any) -> bool:
+        if np.shape(given) != np.shape(target):
+            return False
+        value = np.asarray(target, dtype=float)
+        # The student's draws and the key's both scatter.
+        room = STANDARD_ERRORS * np.sqrt(2) * np.asarray(self.sd) * self.scale(value)
+        if self._within(given, value, room):
+            return True
+        is_close = not room.any() or self._within(given, value, CLOSE_CALL * room)
+        if not (is_close and isinstance(target, Rerunnable)):
+            return False
+        reruns = target.reruns
+        room = RERUN_ERRORS * reruns.std(axis=0, ddof=1) * np.sqrt(1 + 1 / len(reruns))
+        return self._within(given, reruns.mean(axis=0), room)
+
+    def _within(self, given: Any, value: np.ndarray, room: np.ndarray) -> bool:
+        drawn_in = given - np.clip(given - value, -room, room)
+        return bool(super().matches(drawn_in, value))  # type: ignore[misc]
+
+    def detail(self, given: Any, reference: Any) -> str:
+        return ""
+
+
+@dataclass(frozen=True)
+class ScatteredNumber(Scattered, Number):
+    pass
+
+
+@dataclass(frozen=True)
+class ScatteredCells(Scattered, Cells):
+    pass
+
+
+@dataclass(frozen=True)
+class ScatteredProbability(Scattered, Probability):
+    """A share of draws scatters most near a half, so `sd` is in units of `share_scale`."""
+
+    def scale(self, target: np.ndarray) -> Any:
+        return share_scale(target)
+
+
+def share_scale(share: np.ndarray) -> np.ndarray:
+    return np.sqrt(np.maximum(share * (1 - share), 0.001))

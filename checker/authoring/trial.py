@@ -1,0 +1,221 @@
+"""Trying an instructor's assignment on many IDs, before it goes into the course."""
+
+import ast
+import sys
+import sysconfig
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
+from dataclasses import replace
+from io import StringIO
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from checker.answers import Answer, Assignment, Mark, flow, judge_form
+from checker.answers.origin import tables_in
+from checker.answers.problem import Targets, compute
+from checker.authoring.assignments import Master
+from checker.authoring.fairness import WRONG_METHOD_PASSES, Spread, handed_in
+from checker.authoring.master import Part, place, read_parts
+from checker.authoring.source import SOLUTION, BuildError
+from checker.exercises.keys import Package
+from checker.exercises.solutions import STUDENT_ID, Solutions, inside
+from checker.i18n import language as current_language
+from checker.i18n import set_language, tr, using_language
+from checker.paths import PACKAGE, SOLUTIONS
+
+IDS = [f"{261_000 + 7 * number:07}" for number in range(50)]
+LIBRARIES = [PACKAGE, SOLUTIONS, *map(sysconfig.get_path, ["stdlib", "purelib", "platlib"])]
+ALIKE = 0.9  # of students, for whom one answer is right
+
+
+class Trial:
+    """`begin` is told each ID as its turn comes."""
+
+    def __init__(self, path: Path, language: str, begin: Callable[[str], None]) -> None:
+        self.path, self.language, self.begin = path, language, begin
+        self.read: set[Path] = set()
+        self.read_by_key: set[Path] = set()
+        self._reading = self.read_by_key
+        sys.addaudithook(self._note_file)
+
+    def _note_file(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and isinstance(arguments[0], str | Path):
+            path = Path(arguments[0]).absolute()
+            if path.parent.name == "__pycache__":
+                path = path.parent.with_name(path.name.partition(".")[0] + ".py")
+            # A file that the code writes needs no copy.
+            is_written = set(arguments[1] or "") & set("wax")
+            if not (is_written or any(map(path.is_relative_to, LIBRARIES))):
+                self._reading.add(path)
+
+    @contextmanager
+    def _as_a_student(self) -> Iterator[None]:
+        self._reading = self.read
+        try:
+            yield
+        finally:
+            self._reading = self.read_by_key
+
+    def run(self) -> Package:
+        parts = read_parts(self.path, self.language)
+        self._refuse_hash(parts)
+        self.begin(IDS[0])
+        with self._as_a_student():
+            whole = self._run_whole(parts, IDS[0], solved=True)
+            solutions = Solutions([p.code for p in parts if p.cell.is_code], self.path.parent)
+        self._require_steady_data(solutions)
+        master = Master(self.path)
+        key, places = master.key, {p.cell.exercise: self._place(p) for p in parts}
+        self._require_full(key.mark(IDS[0], whole), whole, IDS[0], places)
+        for mark in key.mark(IDS[0], self._run_whole(parts, IDS[0], solved=False)):
+            if mark.points:
+                fault = tr(
+                    "A blank notebook earns points for {name}: its answer is outside the solution.",
+                    name=mark.question.id,
+                )
+                raise BuildError([f"{places[mark.question.id]}: {fault}"])
+        self._run_whole(parts, "...", solved=False)
+        spreads = [Spread(question, []) for question in key.questions]
+        for number, student_id in enumerate(IDS):
+            self.begin(student_id)
+            with self._as_a_student():
+                working = solutions.on(student_id).reseeded(100 + number)
+                answers = {each.id: Answer.of(working.value(each.id)) for each in key.questions}
+            data = compute(key.data, student_id)
+            marks = replace(key, data=lambda _, data=data: data).mark(student_id, answers)
+            self._require_full(marks, answers, student_id, places)
+            self._extend(spreads, data, student_id, places)
+        self.begin("")
+        notes = list(_notes(key, spreads))
+        package = master.package(self.language, sorted(self.read), sorted(self.read_by_key))
+        return replace(package, notes=notes)
+
+    def _place(self, part: Part) -> str:
+        return place(self.path, part.number, part.line)
+
+    def _refuse_hash(self, parts: list[Part]) -> None:
+        for part in parts:
+            for node in ast.walk(flow.parse(part.cell.text)) if part.cell.is_code else ():
+                if isinstance(node, ast.Call) and ast.unparse(node).startswith("hash(student_id"):
+                    where = place(self.path, part.number, part.line + node.lineno - 1)
+                    raise BuildError([f"{where}: {_unsteady('hash(student_id)')}"])
+
+    def _require_steady_data(self, solutions: Solutions) -> None:
+        first, second = (solutions.on(IDS[0]).data for _ in range(2))
+        for name in first:
+            tables = (tables_in(data[name]) for data in (first, second))
+            pairs = ([pd.Series(np.ravel(t)) for t in pair] for pair in zip(*tables, strict=False))
+            if not all(ours.equals(theirs) for ours, theirs in pairs):
+                cell = solutions.cells[solutions.data_cell]
+                raise BuildError([f"{place(self.path, cell.cell, cell.line)}: {_unsteady(name)}"])
+
+    def _run_whole(self, parts: list[Part], student_id: str, solved: bool) -> dict[str, Any]:
+        """The answers after every cell has run as it does in a student's notebook."""
+        variables: dict[str, Any] = {"__name__": "__main__", "display": print}
+        answers = {}
+        with (
+            inside(self.path.parent),
+            using_language(current_language()),
+            redirect_stdout(StringIO()),
+        ):
+            set_language("en")
+            for part in (each for each in parts if each.cell.is_code):
+                code = part.code
+                text = STUDENT_ID.sub(f"student_id = {student_id!r}", code.text)
+                if code.answer and not solved:
+                    text = f"{code.answer} = ...\n" + SOLUTION.sub(r"\1...\n", text)
+                filename = f"<cell {code.cell}>"
+                tree = flow.parse("\n" * (code.line - 1) + f"{text}\n{code.trying}", filename)
+                # What builds on a blank may fail, and what comes before the questions may not.
+                with suppress(*[Exception] * bool(not solved and (answers or code.answer))):
+                    exec(compile(tree, filename, "exec"), variables)
+                if code.answer:
+                    answers[code.answer] = Answer.of(variables.get(code.answer))
+                    if "check" not in variables:
+                        fault = tr("Add this line to the first cell: from checker import check")
+                        raise BuildError([f"{self._place(part)}: {fault}"])
+        return answers
+
+    def _require_full(
+        self, marks: list[Mark], answers: dict[str, Answer], student_id: str, places: dict[Any, str]
+    ) -> None:
+        for mark in marks:
+            name = mark.question.id
+            if not mark.verdict or mark.followed_through:
+                fault = tr(
+                    "The model answer does not earn its points for {name} with the ID {id}. It "
+                    "gives {ours}, and the key has {theirs}. {verdict}",
+                    name=name,
+                    id=student_id,
+                    ours=_brief(answers[name]),
+                    theirs=_brief(handed_in(mark.reference)),
+                    verdict=mark.verdict.message,
+                )
+                raise BuildError([f"{places[name]}: {fault}"])
+
+    def _extend(
+        self, spreads: list[Spread], data: Any, student_id: str, places: dict[Any, str]
+    ) -> None:
+        """Work out every mistake too, so that a broken one fails now and not while marking."""
+        for spread in spreads:
+            question, targets = spread.question, Targets(spread.question, data)
+            spread.students.append(targets)
+            for rule in (*question.mistakes.values(), *question.also):
+                targets.of(rule)
+            form = question.kind.form(spread.students[0].reference)
+            verdict = judge_form(form, handed_in(targets.reference))
+            if verdict.status != "recorded":
+                fault = tr(
+                    "The answer to {name} has another form for the ID {id}. {verdict}",
+                    name=question.id,
+                    id=student_id,
+                    verdict=verdict.message,
+                )
+                raise BuildError([f"{places[question.id]}: {fault}"])
+
+
+def _unsteady(name: str) -> str:
+    return tr(
+        "{name} differs from one run to the next, so the key could not know a student's data. "
+        "Make it with datasets.student_rows, student_table or student_stream.",
+        name=name,
+    )
+
+
+def _brief(answer: Answer) -> str:
+    def short(value: Any) -> str:
+        if isinstance(value, list):
+            return f"[{', '.join(map(short, value))}]"
+        return f"{value:.6g}" if isinstance(value, float) else repr(value)
+
+    return (answer.foreign or short(answer.value))[:200]
+
+
+def _notes(key: Assignment, spreads: list[Spread]) -> Iterator[str]:
+    yield tr(
+        "Tried on {count} IDs: the model answer earns all {points:g} automatic points, and a blank "
+        "notebook none.",
+        count=len(IDS),
+        points=sum(question.points for question in key.questions),
+    )
+    for spread in spreads:
+        name = spread.question.id
+        share = spread.commonest()[1] if spread.can_be_typed else 0
+        if share == 1:
+            yield tr("The answer to {name} is the same for everyone.", name=name)
+        elif share >= ALIKE:
+            yield tr(
+                "One answer to {name} is right for {share:.0%} of IDs.", name=name, share=share
+            )
+        for mistake, passes in spread.passing_mistakes():
+            if passes > WRONG_METHOD_PASSES * len(IDS):
+                yield tr(
+                    "The mistake “{mistake}” earns full marks for {name} with {share:.0%} of IDs. "
+                    "Ask for more decimals, or for something else.",
+                    mistake=tr(mistake.title),
+                    name=name,
+                    share=passes / len(IDS),
+                )
