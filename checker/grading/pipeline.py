@@ -6,16 +6,18 @@ from pathlib import Path
 from traitlets.config import Config
 
 from checker.grading.batch import Options, open_batch
-from checker.grading.course import Course, write_whole
+from checker.grading.course import Course
 from checker.grading.course.configuration import load_config
 from checker.grading.gradebook.book import Book
 from checker.grading.gradebook.decisions import excused_ids, without_accepted
-from checker.grading.intake import Roster, collect, identify, read_roster
-from checker.grading.reports import read_worksheet, write_reports
+from checker.grading.gradebook.lateness import Lateness
+from checker.grading.intake import Identity, identify, take_in
+from checker.grading.reports import write_reports
 from checker.grading.reports.class_list import list_class
 from checker.grading.reports.feedback_files import write_feedback
 from checker.grading.reports.filled_in import take_filled_in
 from checker.grading.reports.lines import class_lines
+from checker.grading.reports.returns import Returned, hand_back
 from checker.grading.results import Result
 from checker.i18n import tr
 from checker.terminal import progress
@@ -27,6 +29,8 @@ class Graded:
     afresh: int  # how many of them were new or had changed
     missing: int  # on the roster, with no submission
     report: Path
+    returned: list[Returned]
+    notices: list[str]
 
     def summary(self) -> str:
         results = self.results
@@ -40,6 +44,13 @@ class Graded:
             tr("Not handed in: {count}", count=self.missing) if self.missing else "",
             tr("Marks: {path}", path=self.report.with_name("grades.xlsx")),
             tr("Class report: {path}", path=self.report),
+            *(
+                tr("For {lms}: {path}", lms=each.lms, path=self.report.with_name(file))
+                for each in self.returned
+                for file in each.files
+            ),
+            *(note for each in self.returned for note in each.notes),
+            *self.notices,
         ]
         return "\n".join(filter(None, lines))
 
@@ -58,10 +69,9 @@ def grade(
         open_batch(course, name, config, options or Options()) as batch,
         Book(course, config) as book,
     ):
-        roster = _roster(course, name, roster_file)
-        if worksheet:
-            read_worksheet(worksheet, name)  # A wrong file is refused before the long part.
-        submissions = collect(course, name, download, roster)
+        lateness = Lateness(book, name, config)
+        intake = take_in(course, name, download, roster_file, worksheet)
+        submissions, roster = intake.submissions, intake.roster
         if not submissions:
             raise ValueError(
                 tr(
@@ -77,29 +87,28 @@ def grade(
         # Nobody typed an ID into a scan that was marked by hand, and nobody needed to.
         known = [r if r.was_judged else replace(r, questions=()) for r in results]
         identities = identify(known, roster)
-        results = [replace(r, reasons=r.reasons + identities[r.student_id].flags) for r in results]
+        results = lateness.apply(results, submissions, identities)
+        results = [_with_identity(result, identities[result.student_id]) for result in results]
         results, excused = without_accepted(book, name, results), excused_ids(book, name)
         for result in progress(results, tr("Writing feedback")):
             write_feedback(course, result)
-        report = write_reports(course, name, results, roster, worksheet, excused)
+        notices = intake.notices + lateness.notices()
+        returned = hand_back(course, name, results, roster)
+        report = write_reports(course, name, results, roster, excused, returned, notices)
         lines = class_lines(name, results, roster, excused)
         list_class(book, name, batch.scheme.questions, results, lines, revision)
-    present = {identity.member for identity in identities.values()}
-    missing = len(set(roster.members) - present) if roster else 0
-    return Graded(results, batch.afresh, missing, report)
+    missing = sum(line.status == "missing" for line in lines)
+    return Graded(results, batch.afresh, missing, report, returned, notices)
 
 
-def _roster(course: Course, name: str, file: Path | None) -> Roster | None:
-    """The last one given is kept, so that a run without it does not drop those who are missing."""
-    kept = course.root / "intake" / name / "roster"
-    if file is None:
-        return read_roster(kept) if kept.is_file() else None
-    roster = read_roster(file.expanduser())
-    write_whole(kept, file.expanduser().read_bytes())
-    return roster
+def _with_identity(result: Result, identity: Identity) -> Result:
+    """Nothing is in doubt about work that is nobody's."""
+    return replace(result, reasons=result.reasons + identity.flags if identity.people else ())
 
 
 def autograde(course: Course, name: str, config: Config, options: Options) -> list[Result]:
     """`nbgrader autograde`'s part: as far as the gradebook and the autograded notebooks."""
-    with open_batch(course, name, config, options) as batch:
-        return batch.mark(collect(course, name))
+    with open_batch(course, name, config, options) as batch, Book(course, config) as book:
+        lateness, intake = Lateness(book, name, config), take_in(course, name)
+        results = batch.mark(intake.submissions)
+        return lateness.apply(results, intake.submissions, identify(results, intake.roster))

@@ -9,7 +9,7 @@ from nbgrader.preprocessors import ClearHiddenTests, ClearSolutions
 
 from checker.authoring.assignments import source_notebook
 from checker.grading.course import Course
-from checker.grading.intake import read_roster
+from checker.grading.intake import read_roster, take_in
 from checker.grading.results import QuestionResult, Result
 from checker.paths import ASSIGNMENTS
 
@@ -54,16 +54,21 @@ def write_files(folder, files):
     return folder
 
 
-def write_zip(path, files):
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+def write_zip(path, files, dated=(2027, 1, 11, 9, 0, 0)):
+    with zipfile.ZipFile(path, "w") as archive:
         for name, content in files.items():
-            archive.writestr(name, content)
+            entry = zipfile.ZipInfo(name, dated) if isinstance(name, str) else name
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
     return path
 
 
 def contents(folder):
     paths = (path for path in folder.rglob("*") if path.is_file())
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def collect(course, name, download=None, roster=None):
+    return take_in(course, name, download, roster).submissions
 
 
 def roster_of(folder, text):

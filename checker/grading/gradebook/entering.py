@@ -11,12 +11,10 @@ from checker.grading.course import Course, write_whole
 from checker.grading.gradebook.last_run import Record
 from checker.grading.gradebook.ledger import Ledger
 from checker.grading.intake import Submission
-from checker.grading.intake.stamps import copy_stamps, read_timestamp
+from checker.grading.intake.stamps import copy_stamps
 from checker.grading.marking.digests import content_digest, file_digest
-from checker.grading.marking.faults import describe_fault
 from checker.grading.marking.scheme import Scheme
-from checker.grading.results import Reason, Result
-from checker.i18n import tr
+from checker.grading.results import Result
 
 
 class Clerk:
@@ -24,7 +22,7 @@ class Clerk:
         self.course, self.scheme, self.ledger = course, scheme, ledger
 
     def unchanged(self, submission: Submission, digest: str) -> Result | None:
-        """The result with today's manual marks and due date; None if it must be graded."""
+        """The result with today's manual marks; None if it must be graded."""
         record = self.ledger.record(submission.student_id)
         if record is None or (record.submission, record.scheme) != (digest, self.scheme.digest):
             return None
@@ -50,20 +48,11 @@ class Clerk:
         return self._enter(submission, record, record.changed_since(before))
 
     def _enter(self, submission: Submission, record: Record, changed: set[str]) -> Result:
-        flags = submission.flags
         with self.ledger.entry(submission.student_id, submission.name) as entry:
             entry.enter_marks(record.judged, changed)
-            try:
-                timestamp = read_timestamp(submission.folder)
-                penalty = entry.apply_lateness(record.judged, timestamp, record.penalty)
-                record = replace(record, penalty=penalty)
-            except Exception as error:  # a mangled timestamp.txt, or the instructor's own plugin
-                fault = describe_fault(error, submission.folder)
-                text = tr("Lateness could not be worked out: {fault}", fault=fault)
-                flags += (Reason("lateness_failed", text),)
             entry.remember(record)
             result = entry.result(record.judged)
-        return replace(result, lms=submission.lms, reasons=result.reasons + flags)
+        return replace(result, lms=submission.lms, reasons=result.reasons + submission.flags)
 
     def _notebook_path(self, student_id: str) -> Path:
         return self.course.autograded(student_id, self.scheme.name)

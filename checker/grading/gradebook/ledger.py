@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import datetime
 
 from alembic.script import ScriptDirectory
 from nbgrader import api
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.dbutil import ALEMBIC_DIR
-from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import Column, MetaData, String, Table, Text, create_engine, inspect, select, text
 from traitlets.config import Config
 
@@ -65,8 +63,6 @@ class Ledger:
         self.comment_cells = {cell.id: cell.name for cell in commented}
         self.notebook_id = notebook and notebook.id
         self.assignment_id = notebook and notebook.assignment_id
-        penalties = AssignLatePenalties(config=config)
-        self.late_plugin = penalties.plugin_class(parent=penalties)
 
     def record(self, student_id: str) -> Record | None:
         stored = self.db.scalar(
@@ -134,25 +130,6 @@ class Entry:
             elif question.id in changed:
                 grade.needs_manual_grade = True  # until it is marked again or resolved
 
-    def apply_lateness(
-        self, judged: Result, timestamp: datetime | None, last: float | None
-    ) -> float | None:
-        """Returns the late plugin's penalty. `last` is the one that it gave before."""
-        if timestamp:
-            self._submission.timestamp = timestamp
-        seconds = self._submission.total_seconds_late
-        score = sum(question.points or 0 for question in self.result(judged).questions)
-        penalty = None
-        if seconds:
-            plugin = self._ledger.late_plugin
-            penalty = plugin.late_submission_penalty(judged.student_id, score, seconds)
-            if penalty is None:
-                return last
-            penalty = float(min(max(penalty, 0), score))
-        if self._notebook.late_submission_penalty in (None, last):
-            self._notebook.late_submission_penalty = penalty
-        return penalty
-
     def result(self, judged: Result) -> Result:
         """`judged`, with all that the instructor has added."""
         comments = {name: row.manual_comment or "" for name, row in self._comments.items()}
@@ -186,7 +163,6 @@ class Entry:
             questions=questions if marked else (),
             reasons=reasons,
             notes=(*judged.notes, *filter(None, comments.values())),
-            seconds_late=self._submission.total_seconds_late,
             late_penalty=self._notebook.late_submission_penalty or 0,
         )
 

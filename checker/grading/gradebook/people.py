@@ -7,7 +7,8 @@ from functools import lru_cache
 
 from checker.datasets import canonical_id
 from checker.grading.gradebook.standing import Row, Standing
-from checker.grading.intake.roster import name_forms, squeezed, words
+from checker.grading.intake.roster import name_forms
+from checker.grading.lms.table import squeezed, words
 
 # Every assignment asks about the same few hundred texts.
 _canonical, _squeezed = lru_cache(maxsize=None)(canonical_id), lru_cache(maxsize=None)(squeezed)

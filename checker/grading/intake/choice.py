@@ -35,7 +35,7 @@ def choose_notebook(folder: Path, source: NotebookNode) -> Choice:
         names = ", ".join(each.entry.name for each in attempts[:LISTED])
         return Choice(
             reason=tr(
-                "There are {count} different attempts: {files}. Leave only the one to grade.",
+                "There are {count} different attempts: {files}. Choose one in `workbook desk`.",
                 count=len(attempts),
                 files=names,
             )
@@ -66,16 +66,15 @@ def _sort(
         if document.content is None:
             faults.append(document.reason)
         elif not template.fits(document):
-            faults.append(_other_assignment(document))
-        elif work := template.work(document):
-            writing = (text.strip() for text in document.texts("markdown"))
-            attempts.setdefault((document.typed_id, *work, *filter(None, writing)), document)
+            faults.append(other_assignment(document))
+        elif essence := template.essence(document):
+            attempts.setdefault(essence, document)
         else:
             blanks.append(document)
     return list(attempts.values()), blanks, faults
 
 
-def _other_assignment(document: Document) -> str:
+def other_assignment(document: Document) -> str:
     file, name = document.entry.name, document.assignment[:60]
     if name:
         return tr("{file} is the wrong assignment: it is {name}.", file=file, name=name)

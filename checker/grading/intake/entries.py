@@ -44,6 +44,7 @@ class Entry:
     open: Callable[[], IO[bytes]]
     fault: str = ""
     path: Path | None = None  # where it is on disk, unless it is in a zip
+    dated: str = ""  # by the zip, in a zone that it does not name
 
     @property
     def name(self) -> str:
@@ -126,7 +127,9 @@ def _zip_entries(archive: zipfile.ZipFile, name: str) -> Iterator[Entry]:
         # zipfile cannot bound what the other methods inflate to.
         if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             fault = "damaged"
-        yield Entry(parts, info.file_size, partial(archive.open, info), fault)
+        has_date = info.date_time[0] > 1980  # which is the format's zero
+        dated = "{}-{:02}-{:02} {:02}:{:02}:{:02}".format(*info.date_time) if has_date else ""
+        yield Entry(parts, info.file_size, partial(archive.open, info), fault, dated=dated)
 
 
 def _decoded(name: bytes) -> str:

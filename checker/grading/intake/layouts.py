@@ -1,100 +1,107 @@
 """Sorting a download's files by sender, from the names that each LMS gives them."""
 
 import hashlib
-import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from checker.datasets import canonical_id
+from checker.grading.intake.belonging import Tally
 from checker.grading.intake.entries import CHECKPOINTS, Entry, Unreadable
-from checker.grading.intake.notebooks import documents
-
-# The sender's part comes first and matches as little as it can, so that nothing in the name that
-# a student gave their file can pass for it.
-MOODLE = re.compile(r"(?P<name>.*?)_(?P<user>\d+)_assignsubmission_[a-z]+(_(?P<file>.*))?")
-CANVAS = re.compile(
-    r"((?=(LATE_)?anon_)|(?P<name>.*?)_)(?P<late>LATE_)?(?P<user>anon_[0-9A-Za-z]+|[1-9]\d*)_"
-    r"([1-9]\d*_|(?=(text|link)\.html$))(?P<file>.+)"
-)
-MANABA = re.compile(r"(?P<label>[^@]*)@(?P<user>[^@]+)@(?P<file>.+)")
-MANABA_FOLDER = re.compile(r"(?P<label>[^@]*)@(?P<user>[^@.]+)")  # a dot means an e-mail address
-ENDINGS = re.compile(r"(\.[A-Za-z]\w{0,4})?(?<!\.ipynb)$|\.ipynb(\.\w+)*$", re.IGNORECASE)
-COPY_MARK = re.compile(r"(?i)(\s*\(\d\d?\)|([\s_-]+copy|[\s-]*の?コピー)(\s?\d\d?)?|-checkpoint)+$")
-INSTRUCTORS_OWN = re.compile(r"(?i).*\.(csv|tsv|xlsx?)|readme(\.\w+)?|\..*")
+from checker.grading.intake.notebooks import Template, documents
+from checker.grading.lms import FOLDERS, LOOSE_FILES, SYSTEMS, system_of
+from checker.grading.lms.plain import INSTRUCTORS_OWN, file_label, folder_key
+from checker.grading.lms.system import Lms, Origin, Parts
 
 
 @dataclass
 class Parcel:
-    """One sender's files. `lms` has "system" and, as far as known, "user", "label" and "late"."""
+    """The files of one hand-in. The other fields are as in `Origin`."""
 
-    key: str  # the same in every download, and never shared by two senders
+    key: str
     lms: dict[str, str]
     name: str = ""
     files: list[Entry] = field(default_factory=list)  # named from the sender's own folder
+    serial: int = 0
 
     def typed_id(self) -> str:
         return min(_typed_ids(self.files), default="")
 
 
+class _Download:
+    def __init__(self, entries: list[Entry], template: Template) -> None:
+        self._entries, self._template = {entry.parts: entry for entry in entries}, template
+        self.paths: Sequence[Parts] = list(self._entries)
+
+    def typed_ids(self, paths: Iterable[Parts]) -> set[str]:
+        return _typed_ids(self._entries[path] for path in paths)
+
+    def is_ours(self, folders: Iterable[Sequence[Parts]]) -> bool:
+        files = ([self._entries[path] for path in folder] for folder in folders)
+        return Tally(files, self._template).is_ours
+
+
 def sort_download(
-    entries: list[Entry], assignment: str, others: Collection[str], unwrap: bool = True
+    entries: list[Entry],
+    assignment: str,
+    template: Template,
+    others: Collection[str],
+    unwrap: bool = True,
 ) -> list[Parcel]:
     """`others` are the course's other assignments, which an nbgrader submitted/ also holds."""
     if unwrap:
+        if versions := _versions(entries, template):
+            return versions
         entries = _unwrapped(entries, assignment)
     is_nbgraders = any(entry.parts[1:-1][:1] == (assignment,) for entry in entries)
-    is_canvas = _is_canvas([entry for entry in entries if len(entry.parts) == 1])
-    parcels: dict[str, Parcel] = {}
-    loose = []
+    download = _Download(entries, template)
+    systems = [system for system in SYSTEMS.values() if system.made(download)]
+    sent, loose = defaultdict(list), []
     for entry in entries:
         top, *rest = entry.parts
-        if sent := _from_lms(top, bool(rest), is_canvas):
-            parcel, file = sent
-            rest = rest or [file or top]
-        elif not rest:
-            loose += [] if INSTRUCTORS_OWN.fullmatch(top) else [entry]
-            continue
-        elif top == CHECKPOINTS or (is_nbgraders and rest[1:] and rest[0] in others):
-            continue
-        else:
-            parcel = Parcel(folder_key(top), {"system": "folder", "label": top})
-            rest = rest[1:] if rest[1:] and rest[0] == assignment else rest
-        parcels.setdefault(parcel.key, parcel).files.append(replace(entry, parts=tuple(rest)))
-    return [*parcels.values(), *_loose_parcels(loose, assignment)]
+        if not (origin := _origin(entry.parts, systems)):
+            if not rest:
+                loose += [] if INSTRUCTORS_OWN.fullmatch(top) else [entry]
+                continue
+            if top == CHECKPOINTS or (is_nbgraders and rest[1:] and rest[0] in others):
+                continue
+            file = tuple(rest[1:] if rest[1:] and rest[0] == assignment else rest)
+            origin = Origin(folder_key(top), {"system": FOLDERS.name, "label": top}, "", file)
+        sent[origin.key].append((origin, entry))
+    return [*map(_parcel, sent.values()), *_loose_parcels(loose, assignment)]
 
 
-def folder_key(name: str) -> str:
-    return f"folder:{canonical_id(name)}"
+def enclosed_sheet(entries: list[Entry], parcels: list[Parcel]) -> Entry | None:
+    """The LMS's own class list, which lies outside every student's folder."""
+    names = {system_of(parcel.lms).enclosed_sheet for parcel in parcels}
+    theirs = {file.open for parcel in parcels for file in parcel.files}
+    return next((e for e in entries if e.parts[-1] in names and e.open not in theirs), None)
 
 
-def _from_lms(name: str, is_folder: bool, is_canvas: bool) -> tuple[Parcel, str] | None:
-    patterns = {"moodle": MOODLE, "manaba": MANABA_FOLDER if is_folder else MANABA}
-    if is_canvas and not is_folder:
-        patterns["canvas"] = CANVAS
+def _versions(entries: list[Entry], template: Template) -> list[Parcel]:
+    """From an LMS that keeps every hand-in: a parcel for each, the oldest first."""
+    if any(_origin(entry.parts[i:]) for entry in entries for i in range(len(entry.parts) - 1)):
+        return []  # Inside another LMS's folders, the names are the students' own.
+    download, sent = _Download(entries, template), defaultdict(list)
+    origins = {k: v for system in SYSTEMS.values() for k, v in system.origins(download).items()}
+    for entry in entries:
+        if origin := origins.get(entry.parts):
+            sent[origin.key, origin.serial].append((origin, entry))
+    return [_parcel(sent[key]) for key in sorted(sent)]
+
+
+def _parcel(sent: list[tuple[Origin, Entry]]) -> Parcel:
+    origins, (first, _) = [origin for origin, _ in sent], sent[0]
+    files = [replace(entry, parts=origin.file) for origin, entry in sent]
+    serial = max(origin.serial for origin in origins)
+    return Parcel(first.key, system_of(first.sender).sender(origins), first.name, files, serial)
+
+
+def _origin(parts: Parts, systems: Iterable[Lms] = SYSTEMS.values()) -> Origin | None:
     # The format whose sender ends soonest is the LMS's own; any other is in the student's part.
-    found = [(s, match) for s, pattern in patterns.items() if (match := pattern.fullmatch(name))]
-    if not found:
-        return None
-    system, match = min(found, key=lambda each: each[1].end("user"))
-    part = match.groupdict("")
-    lms = {"system": system, **{k: part[k] for k in ("user", "label") if part.get(k)}}
-    if part.get("late"):
-        lms["late"] = "yes"
-    key = f"{system}:{part.get('label', '')}:{part['user']}"
-    return Parcel(key, lms, part.get("name", "")), part.get("file", "")
-
-
-def _is_canvas(files: list[Entry]) -> bool:
-    """Names such as report_2024_11_sato.ipynb also fit, but give one user to a whole class."""
-    named = [(e, found["user"]) for e in files if (found := CANVAS.fullmatch(e.parts[0]))]
-    if 2 * len(named) < sum(not INSTRUCTORS_OWN.fullmatch(e.parts[0]) for e in files):
-        return False
-    users = {user for _, user in named}
-    if 2 * len(users) > len(named):
-        return True
-    return 2 * len(users) > len(_typed_ids(entry for entry, _ in named))
+    found = filter(None, (system.origin(parts) for system in systems))
+    return min(found, key=lambda origin: origin.length, default=None)
 
 
 def _unwrapped(entries: list[Entry], assignment: str) -> list[Entry]:
@@ -113,9 +120,9 @@ def _unwrapped(entries: list[Entry], assignment: str) -> list[Entry]:
 
 
 def _is_one_students(folder: str, inside: list[Entry], assignment: str) -> bool:
-    if _from_lms(folder, True, False):
+    if _origin((folder, "")):
         return True
-    if any(_from_lms(entry.parts[0], len(entry.parts) > 1, True) for entry in inside):
+    if any(_origin(entry.parts) for entry in inside):
         return False
     subfolders = {entry.parts[0] for entry in inside if entry.parts[1:]} - {CHECKPOINTS}
     if subfolders and assignment not in subfolders:
@@ -123,7 +130,7 @@ def _is_one_students(folder: str, inside: list[Entry], assignment: str) -> bool:
     typed = _typed_ids(inside)
     if len(typed) > 1:
         return False
-    is_named = any(_label(entry.parts[-1], assignment) for entry in inside)
+    is_named = any(file_label(entry.parts[-1], assignment) for entry in inside)
     return bool(subfolders) or typed == {canonical_id(folder)} or not is_named
 
 
@@ -131,24 +138,18 @@ def _loose_parcels(files: list[Entry], assignment: str) -> list[Parcel]:
     """Copies are one student's only if their names agree and the IDs typed in them do not clash."""
     by_label = defaultdict(list)
     for entry in files:
-        by_label[canonical_id(_label(entry.parts[0], assignment))].append(entry)
+        by_label[canonical_id(file_label(entry.parts[0], assignment))].append(entry)
     parcels: dict[str, Parcel] = {}
     for label, copies in by_label.items():
         one_sender = label and (len(copies) == 1 or len(_typed_ids(copies)) < 2)
         for entry in copies:
-            key = f"file:{label}"
+            key = f"{LOOSE_FILES.name}:{label}"
             if not one_sender:
                 # Under a name that says nothing, two who type one ID must still stay apart.
                 key += f":{entry.name}:{_fingerprint(entry)}"
-            lms = {"system": "file", "label": _label(entry.parts[0], assignment)}
+            lms = {"system": LOOSE_FILES.name, "label": file_label(entry.parts[0], assignment)}
             parcels.setdefault(key, Parcel(key, lms)).files.append(entry)
     return list(parcels.values())
-
-
-def _label(file: str, assignment: str) -> str:
-    """What a file's name says of its sender: "s01" in `loglinear_s01 (1).ipynb`."""
-    stem = COPY_MARK.sub("", ENDINGS.sub("", file))
-    return re.sub(re.escape(assignment), "", stem, flags=re.IGNORECASE).strip(" _-.")
 
 
 def _typed_ids(entries: Iterable[Entry]) -> set[str]:

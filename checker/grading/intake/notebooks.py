@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from checker.datasets import canonical_id
+from checker.grading.course import Course
 from checker.grading.intake.entries import (
     MAX_FILE_BYTES,
     Entry,
@@ -120,8 +121,13 @@ class Template:
         cells = [cell for cell in source["cells"] if cell["cell_type"] == "code"]
         code = SOLUTION.sub("", "\n".join(_joined(cell["source"]) for cell in cells))
         self.assignment = named_assignment(source)
+        self.prose = {_joined(cell["source"]).strip() for cell in source["cells"]}
         self.questions = set(CHECK.findall(code))
         self.lines = {STRING.sub('""', line) for line in _statements(code)}
+
+    @classmethod
+    def of(cls, course: Course, assignment: str) -> "Template":
+        return cls(json.loads(course.source(assignment).read_bytes()))
 
     def fits(self, document: Document) -> bool:
         if document.assignment and self.assignment:
@@ -136,6 +142,11 @@ class Template:
         """The lines of code that the student wrote, apart from their ID."""
         lines = _statements(document.code)
         return [line for line in lines if STRING.sub('""', line) not in self.lines]
+
+    def essence(self, document: Document) -> tuple[str, ...]:
+        """The same for two copies of one attempt, and empty for a notebook without answers."""
+        writing = filter(None, map(str.strip, document.texts("markdown")))
+        return (document.typed_id, *work, *writing) if (work := self.work(document)) else ()
 
 
 def _statements(code: str) -> Iterator[str]:

@@ -1,9 +1,6 @@
 """The small files that nbgrader's exchange leaves beside a submission."""
 
-from datetime import datetime
 from pathlib import Path
-
-from nbgrader.utils import parse_utc
 
 from checker.grading.course import write_whole
 from checker.grading.intake.choice import TIMESTAMP
@@ -20,9 +17,8 @@ def _stamp(path: Path) -> bytes:
         return file.read(MAX_STAMP_BYTES)
 
 
-def read_timestamp(folder: Path) -> datetime | None:
-    text = _stamp(folder / TIMESTAMP).decode("utf-8-sig").strip()
-    return parse_utc(text) if text else None
+def read_timestamp(folder: Path) -> str:
+    return _stamp(folder / TIMESTAMP).decode("utf-8-sig", errors="replace").strip()
 
 
 def copy_stamps(source: Path, target: Path) -> None:

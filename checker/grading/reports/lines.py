@@ -25,28 +25,29 @@ class Line:
 
     @property
     def is_late(self) -> bool:
-        return self.result.seconds_late > 0 or "late" in self.result.lms
+        return self.result.seconds_late > 0
 
 
 def class_lines(
     assignment: str, results: Iterable[Result], roster: Roster | None, excused: Collection[str] = ()
 ) -> list[Line]:
     """`excused` holds canonical IDs."""
-    results = list(results)
+    results, roster = list(results), roster or Roster()
     identities = identify(results, roster)
     lines = [
-        _handed_in(identity.student_id, identity.name, result)
+        _handed_in(student_id, name, result)
         for result in results
-        if result.submitted and (identity := identities[result.student_id])
+        if result.submitted
+        for student_id, name in identities[result.student_id].people
     ]
     typists = defaultdict(list)
     for line in lines:
         typists[canonical_id(line.result.typed_id)].append(line.student_id)
-    present = {identity.member for identity in identities.values()}
+    present = {member for identity in identities.values() for member in identity.members}
     max_score = max((result.max_score for result in results), default=0)
-    for member in roster.members if roster else ():
+    for member in roster.members:
         if member not in present:
-            student_id = member.id or f"{roster and roster.system}-{member.user}"
+            student_id = roster.number(member)
             reason = tr("Nothing was handed in.")
             if others := typists[canonical_id(student_id)][:5]:
                 reason = tr("No submission is surely theirs. See {ids}.", ids=", ".join(others))

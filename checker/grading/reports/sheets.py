@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from pathlib import Path
 
+from checker.grading.lms.outgoing import Verbatim
 from checker.grading.reports.lines import Line, number
 from checker.readers import read_rows
 
@@ -47,7 +48,8 @@ def _csv_cell(value: Value) -> str:
     if not isinstance(value, str):
         return number(value)
     text = UNWRITABLE.sub("\ufffd", value)
-    return f"'{text}" if FORMULA.match(text) and not HARMLESS.fullmatch(text) else text
+    is_safe = not FORMULA.match(text) or HARMLESS.fullmatch(text) or isinstance(value, Verbatim)
+    return text if is_safe else f"'{text}"
 
 
 def xlsx_bytes(rows: Iterable[Sequence[Value]], title: str = "grades") -> bytes:

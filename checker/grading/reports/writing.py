@@ -2,18 +2,17 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
 from checker.grading.course import Course, write_whole
-from checker.grading.intake import Roster, read_or_recall
+from checker.grading.intake import Roster
 from checker.grading.reports.filled_in import write_grade_sheets
 from checker.grading.reports.lines import Line, class_lines
 from checker.grading.reports.pages import render
+from checker.grading.reports.returns import Returned
 from checker.grading.reports.summary import distribution, summarise_questions
 from checker.grading.reports.teaching import topics_to_teach
-from checker.grading.reports.worksheet import Filled, fill, read_worksheet
 from checker.grading.results import Result
 from checker.i18n import using_language
 
@@ -23,27 +22,30 @@ def write_reports(
     name: str,
     results: Iterable[Result],
     roster: Roster | None = None,
-    worksheet: Path | None = None,
     excused: Collection[str] = (),
+    returned: Sequence[Returned] = (),
+    notices: Sequence[str] = (),
 ) -> Path:
     """Write the marks and the class report, and return the report's path.
 
-    Those on the roster who have no result are listed as missing. The worksheet is kept and filled
-    in again by later runs, so that the copy in reports/ never holds outdated marks.
+    Those on the roster who have no result are listed as missing.
     """
     folder = course.reports(name)
     with using_language(course.language):
         lines = class_lines(name, results, roster, excused)
-        read = partial(read_worksheet, assignment=name)
-        sheet = read_or_recall(course, name, "worksheet", worksheet, read)
-        if filled := fill(sheet, lines) if sheet else None:
-            write_whole(folder / filled.file, filled.content)
         write_grade_sheets(folder, lines)
-        write_whole(folder / "report.html", _class_report(course, name, lines, filled).encode())
+        page = _class_report(course, name, lines, returned, notices)
+        write_whole(folder / "report.html", page.encode())
     return folder / "report.html"
 
 
-def _class_report(course: Course, name: str, lines: Sequence[Line], filled: Filled | None) -> str:
+def _class_report(
+    course: Course,
+    name: str,
+    lines: Sequence[Line],
+    returned: Sequence[Returned],
+    notices: Sequence[str],
+) -> str:
     def feedback_link(line: Line) -> str:
         page = course.feedback(line.result.student_id, name)
         is_there = line.result.submitted and page.is_file()
@@ -64,6 +66,7 @@ def _class_report(course: Course, name: str, lines: Sequence[Line], filled: Fill
         scores=distribution(scores, max_score) if scores else None,
         questions=questions,
         topics=topics_to_teach(results),
-        filled=filled,
+        returned=returned,
+        notices=notices,
         feedback_link=feedback_link,
     )

@@ -10,14 +10,14 @@ from pathlib import Path
 
 import pytest
 
-from checker.grading.intake import choose_notebook, collect, entries
+from checker.grading.intake import choose_notebook, entries
 from tests.grading.downloads import (
     NAME,
     attempt,
     blank,
+    collect,
     contents,
     new_course,
-    roster_of,
     source,
     write_files,
     write_zip,
@@ -34,6 +34,10 @@ def course(tmp_path):
 
 def take(course, files, roster=None):
     return collect(course, NAME, write_zip(course.root.parent / "download.zip", files), roster)
+
+
+def written(folder, text):
+    return write_files(folder, {"roster.csv": text}) / "roster.csv"
 
 
 def typed_ids(submissions):
@@ -105,7 +109,8 @@ def test_a_download_of_one_student(course, path, student_id):
 def test_what_the_lms_says_is_kept(course):
     files = {"itoyui_LATE_12_902_a.ipynb": B, "itoyui_LATE_12_903_b.pdf": "x", "k_5_text.html": "x"}
     yui, other = take(course, files)
-    assert (yui.name, yui.lms) == ("itoyui", {"system": "canvas", "user": "12", "late": "yes"})
+    sender = {"system": "canvas", "user": "12", "late": "yes"}
+    assert (yui.name, yui.lms) == ("itoyui", sender | {"attachment": "902", "file": "a.ipynb"})
     assert set(contents(yui.folder)) == {"a.ipynb", "b.pdf"}
     assert other.student_id == "canvas-5"
 
@@ -132,7 +137,7 @@ def test_names_that_the_zip_does_not_mark_as_utf8(course, tmp_path, encoding, fo
 
 
 def test_namesakes_and_borrowed_ids_stay_apart(course, tmp_path):
-    roster = roster_of(tmp_path, "id,name\ns01,Ken Sato\ns02,Yui Ito\n")
+    roster = written(tmp_path, "id,name\ns01,Ken Sato\ns02,Yui Ito\n")
     impostors = {f"{YUI}/a.ipynb": A, "Ken Sato_13_assignsubmission_file/a.ipynb": attempt("s09")}
     assert typed_ids(take(course, impostors, roster)) == {"moodle-12": "s01", "moodle-13": "s09"}
     found = take(course, {**impostors, f"{KEN}/a.ipynb": A}, roster)
@@ -141,7 +146,7 @@ def test_namesakes_and_borrowed_ids_stay_apart(course, tmp_path):
 
 def test_an_id_outlasts_a_new_name_a_new_typed_id_and_a_roster(course, tmp_path):
     take(course, {f"{KEN}/a.ipynb": attempt("typo")})
-    roster = roster_of(tmp_path, "id,name\ns01,Ken Kato\n")
+    roster = written(tmp_path, "id,name\ns01,Ken Kato\n")
     found = take(course, {"Ken Kato_11_assignsubmission_file/a.ipynb": A}, roster)
     assert typed_ids(found) == {"moodle-11": "s01"}
 

@@ -133,7 +133,7 @@ def test_no_class_gives_two_submissions_one_identity(roster):
         for label in chance.sample(ids[:-1], chance.randrange(4)):
             results.append(chance.choice([result, loose])(label, chance.choice([*ids, None])))
         found = identify(results, chance.choice([roster, None]))
-        members = [each.member for each in found.values() if each.member]
+        members = [member for each in found.values() for member in each.members]
         assert len({each.student_id for each in found.values()}) == len(results)
         assert len(set(members)) == len(members)
         typed = [canonical_id(each.typed_id) for each in results]
