@@ -90,9 +90,21 @@ def tr_in(context: str | None, text: str, /, **fields: object) -> str:
     return translated.format(**fields) if fields else translated
 
 
+class _Own(str):
+    """The workbook's own text, as distinct from a user's that happens to be spelt alike."""
+
+    def __str__(self) -> str:
+        return self
+
+
 def translatable(text: str) -> str:
-    """Mark a constant for the catalogue; pass it to `tr` when it is shown."""
-    return text
+    """Mark a constant for the catalogue; pass it to `tr` or `title` when it is shown."""
+    return _Own(text)
+
+
+def title(name: object) -> str:
+    """A variable's name for display: translated in bundled data, and as typed in a user's."""
+    return tr(name) if isinstance(name, _Own) else str(name)
 
 
 def spellings(label: object) -> set[str]:

@@ -1,130 +1,57 @@
-"""The table inside a sheet: its header rows and its columns, without titles and notes."""
+"""The table inside a sheet: its header and its columns, without titles and notes."""
 
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import compress, zip_longest
+from itertools import zip_longest
+
+import numpy as np
 
 from checker.i18n import tr
-from checker.readers.numerals import is_number, to_number
-from checker.readers.sheets import Sheet, StoredNumber
+from checker.readers.bulk import columns_of, long_file_columns
+from checker.readers.columns import (
+    NO_NUMBER,
+    SAMPLE_ROWS,
+    Column,
+    fold,
+    listed,
+    nested,
+    row_list,
+    trim,
+    unify,
+)
+from checker.readers.numerals import decimal_mark, is_number
+from checker.readers.sheets import Sheet, TextFile
 
 Header = int | Sequence[int] | None
-Row = tuple[int, list[str]]
+Skip = int | str | Sequence[int | str]
 
-NO_LABEL = frozenset({"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "欠測"})
-NO_NUMBER = NO_LABEL | set("-–—―−－ー.?") | {"--", "na", "None", "missing", "欠損"}
-_PADDING = " \t\r\n\xa0\u3000\u200b\ufeff\u2009\u202f"
-_NOTE = re.compile(r"[#*※(（]|(notes?|source|n ?=|注|出典|出所|備考)(\W|\d|$)", re.IGNORECASE)
-_IDENTIFIER = re.compile(
-    r"(.*[ _])?id|no\.|#|index|row|name|subject|participant|student|person|respondent|trial|"
-    r"rep(licate)?|timestamp|.*番号|[^a-z]+id|氏名|名前|被験者|参加者|回答者|試行|回|タイムスタンプ"
-)
-_REMARKS = re.compile(r"remarks?|notes|comments?|memo|備考|メモ|コメント")
-SAMPLE_ROWS = 200
-LONG_WORD_BYTES = 20
-
-
-def fold(text: str) -> str:
-    """Text without its differences of width, spacing and case."""
-    return same_width(text).casefold()
-
-
-def same_width(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).split())
-
-
-def carried(labels: Sequence[str]) -> list[str]:
-    """Each blank takes the label before it, which is how a merged cell is saved in CSV."""
-    last = ""
-    return [last := label or last for label in labels]
-
-
-@dataclass(eq=False)
-class Column:
-    position: int  # in the sheet, from 0
-    headings: list[str]  # one for each header row
-    cells: list[str]
-    lines: list[int]  # the sheet's row number for each cell
-
-    @property
-    def name(self) -> str:
-        return next(filter(None, reversed(self.headings)), "")
-
-    @cached_property
-    def distinct(self) -> list[str]:
-        """The different cells, without those that mark a missing value."""
-        return [cell for cell in dict.fromkeys(self.cells) if cell not in NO_NUMBER]
-
-    @cached_property
-    def is_numeric(self) -> bool:
-        """Mostly numbers, so that a mistyped one is reported and not taken for a label."""
-        sample = self.distinct[:SAMPLE_ROWS]
-        return 2 * sum(map(is_number, sample)) >= len(sample) > 0
-
-    @property
-    def repeats(self) -> bool:
-        """Few different values, as in a factor."""
-        return 2 <= len(self.distinct) <= len(self.cells) / 2
-
-    @property
-    def has_identifier_name(self) -> bool:
-        name = fold(self.name)
-        return self.numbers_the_rows if name == "no" else bool(_IDENTIFIER.fullmatch(name))
-
-    @property
-    def holds_remarks(self) -> bool:
-        return any(_REMARKS.fullmatch(fold(heading)) for heading in self.headings)
-
-    @property
-    def numbers_the_rows(self) -> bool:
-        return any(
-            all(cell == str(number) for number, cell in enumerate(self.cells, first))
-            for first in (0, 1)
-        )
-
-    def keep(self, rows: Sequence[bool]) -> None:
-        self.cells, self.lines = list(compress(self.cells, rows)), list(compress(self.lines, rows))
-        for cached in ("distinct", "is_numeric"):
-            vars(self).pop(cached, None)
-
-    def place(self, row: int) -> str:
-        """Where a cell is, as a spreadsheet names it: C7."""
-        letters, number = "", self.position + 1
-        while number:
-            number, digit = divmod(number - 1, 26)
-            letters = chr(ord("A") + digit) + letters
-        return f"{letters}{self.lines[row]}"
-
-    def numbers(self, decimal: str) -> list[float | None]:
-        """The cells' values, with None for a missing one."""
-        values = {cell: to_number(cell, decimal) for cell in self.distinct}
-        for cell, value in values.items():
-            if value is None:
-                raise ValueError(
-                    tr(
-                        "Cell {place} holds {cell!r}, which is not a number with the decimal mark "
-                        "{decimal!r}. Correct it, or see decimal= and layout=.",
-                        place=self.place(self.cells.index(cell)),
-                        cell=cell,
-                        decimal=decimal,
-                    )
-                )
-        return [values.get(cell) for cell in self.cells]
+MAX_NOTES = 30
+MAX_SHOWN = 12
+OPTIONS = {
+    "totals": (True, False),
+    "case": ("merge", "keep"),
+    "decimal": (".", ","),
+    "missing": ("drop", "keep"),
+}
+_ASIDE = re.compile(r"[(（].*[)）]|(単位|units?) ?[:：].*|[nN] ?[=＝] ?\d+")
+_NOTE = re.compile(r"[*※]|# |(notes?|sources?|n|注|出典|出所|資料|備考)\d? ?[:：=＝)）.]", re.I)
+_SENTENCE = re.compile(r"[#(（注].*|.*[:：=。].*|.*\.|.+ .+ .+|.{21,}|[^ -~]{7,}")
 
 
 @dataclass
 class Grid:
     columns: list[Column]
-    caption: str  # a lone label over the columns, which names their variable
+    whole: list[Column]  # everything under the header, before anything was left out
+    top: dict[int, list[str]]  # the rows down to the header's last, by number
+    header: list[int]
     header_given: bool
+    delimiter: str | None
 
     @property
-    def depth(self) -> int:
-        return len(self.columns[0].headings)
+    def lines(self) -> np.ndarray:
+        return self.columns[0].lines
 
     def find(self, names: str | Sequence[str]) -> list[Column]:
         found = []
@@ -142,26 +69,100 @@ class Grid:
             found += matches
         return found
 
-    def keep(self, rows: Sequence[bool]) -> None:
-        if not any(rows):
+    def drop(self, rows: np.ndarray) -> None:
+        if rows.all():
             raise no_data()
-        for column in self.columns:
-            column.keep(rows)
+        kept = [column.rows(~rows) for column in self.columns] if rows.any() else self.columns
+        self.columns = [each for each in kept if any(each.headings) or not each.blank.all()]
+
+    def decimal(self, columns: Iterable[Column], *, counts: bool) -> str:
+        cells = (cell for each in columns for cell in (each.sample if each.parsed else each.values))
+        return decimal_mark((c for c in cells if c not in NO_NUMBER), self.delimiter, counts=counts)
 
     def require_names(self, columns: Sequence[Column]) -> None:
         """Refuse a first row that is data, or that leaves a column without a name of its own."""
         names = Counter(column.name for column in columns)
         for column in columns:
             if not column.name or names[column.name] > 1:
-                raise ValueError(
-                    tr(
-                        "The column above {place} needs a name of its own. If the names are in "
-                        "another row, give its number with header=.",
-                        place=column.place(0),
-                    )
-                )
-            if not self.header_given and (is_number(column.name) or column.name in column.cells):
+                raise _needs_heading(column)
+            again = not column.parsed and column.name in column.values
+            if not self.header_given and (is_number(column.name) or again):
                 raise not_a_header(column)
+
+    def layers(self, columns: Sequence[Column], case: str | None) -> list[list[str]]:
+        """The labels above these columns, in each header row."""
+        rows = zip(*(column.headings for column in columns), strict=True)
+        return [unify(layer, case) for layer in nested(rows)]
+
+    def caption(self, columns: Sequence[Column]) -> str:
+        """A lone label over these columns, and not over those to their left."""
+        above = dict(enumerate(self.top.get(self.header[0] - 1, [])))
+        texts = {above.pop(column.position, "") for column in columns} - {""}
+        left = min(column.position for column in columns)
+        is_title = left == 0 or any(
+            above.get(each.position) not in (None, "", each.name) for each in self.whole[:left]
+        )
+        return texts.pop() if len(texts) == 1 and not is_title else ""
+
+    def report(self, summary: str, used: Iterable[Column], lines: np.ndarray) -> str:
+        """What was read, and every row and column with content that was not."""
+        positions = {column.position for column in used}
+        filled = np.flatnonzero(~np.all([column.blank for column in self.whole], axis=0))
+        unused = filled[~np.isin(self.whole[0].lines[filled], lines)]
+        rows = {line: cells for line, cells in self.top.items() if line not in self.header}
+        for i in unused[:MAX_SHOWN]:
+            rows[self.whole[0].lines[i]] = [column.cells([i])[0] for column in self.whole]
+        left_out = [
+            tr("row {row}: {cells}", row=line, cells=" | ".join(filter(None, cells))[:70])
+            for line, cells in rows.items()
+        ]
+        if len(unused) > MAX_SHOWN:
+            left_out.append(tr("{n:,} more rows", n=len(unused) - MAX_SHOWN))
+        left_out += [
+            tr("the column {name!r}, from {place} down", name=each.name, place=each.place(0))
+            for each in self.whole
+            if each.position not in positions and each.name
+        ]
+        where = tr(
+            "Header: row {header}. Data: rows {first} to {last}.",
+            header=row_list(self.header),
+            first=lines.min(),
+            last=lines.max(),
+        )
+        heading = tr("Left out:") if left_out else tr("Nothing was left out.")
+        return "\n".join([summary, where, "\n  ".join([heading, *left_out])])
+
+
+def require_options(layouts: tuple[str, ...], **given: object) -> None:
+    for name, value in given.items():
+        allowed = OPTIONS.get(name, layouts)
+        if value is not None and value not in allowed:
+            raise ValueError(
+                tr(
+                    "{name}= takes {allowed}, not {value!r}.",
+                    name=name,
+                    allowed=" / ".join(map(repr, allowed)),
+                    value=value,
+                )
+            )
+
+
+def require_headings(columns: Sequence[Column], paths: Iterable[Sequence[str]]) -> None:
+    seen = set()
+    for column, path in zip(columns, map(tuple, paths), strict=True):
+        if not all(path) or path in seen:
+            raise _needs_heading(column)
+        seen.add(path)
+
+
+def _needs_heading(column: Column) -> ValueError:
+    return ValueError(
+        tr(
+            "The column above {place} needs a heading of its own. If the headings are elsewhere, "
+            "give their rows, such as header=3 or header=[1, 2].",
+            place=column.place(0),
+        )
+    )
 
 
 def no_data() -> ValueError:
@@ -179,127 +180,106 @@ def not_a_header(column: Column) -> ValueError:
     )
 
 
-def listed(columns: Sequence[Column]) -> str:
-    return ", ".join(repr(column.name) for column in columns[:20])
-
-
-def find_grid(sheet: Sheet, header: Header) -> Grid:
-    """`header` is the row number of the headings, or several, counted from 1."""
-    trimmed = (
-        [cell if isinstance(cell, StoredNumber) else cell.strip(_PADDING) for cell in cells]
-        for cells in sheet.rows
-    )
-    rows = [(line, cells) for line, cells in enumerate(trimmed, 1) if any(cells)]
-    _drop_notes(rows)
-    if header is None:
-        start = _first_heading(rows)
-        above, rows = rows[:start], rows[start:]
-        _align_row_names(rows)
-        depth = _header_depth([cells for _, cells in rows[:SAMPLE_ROWS]])
-        top, body = rows[:depth], rows[depth:]
-    else:
-        wanted = [header] if isinstance(header, int) else list(header)
-        above, top = [], [row for row in rows if row[0] in wanted]
-        if not top or len(top) != len(wanted):
-            raise ValueError(tr("header= takes the numbers, from 1, of rows that are not empty."))
-        body = [row for row in rows if row[0] > max(wanted)]
-    if not body:
+def find_grid(source: Sheet | TextFile, header: Header, skip: Skip) -> Grid:
+    """`header` is the row number of the headings, or several. `skip` names rows and columns."""
+    skipped = [skip] if isinstance(skip, int | str) else list(skip)
+    given = [header] if isinstance(header, int) else sorted(header or [])
+    limit = SAMPLE_ROWS + max(given, default=0)
+    head = source.rows[:limit] if isinstance(source, Sheet) else source.rows(limit)
+    rows = {i: list(map(trim, cells)) for i, cells in enumerate(head, 1) if i not in skipped}
+    rows = {line: cells for line, cells in rows.items() if any(cells)}
+    if not rows.keys() >= set(given):
+        raise ValueError(tr("header= takes the numbers, from 1, of rows that are not empty."))
+    lines = given or _header_rows(rows)
+    if not any(line > lines[-1] for line in rows):
         raise no_data()
-    lines = [line for line, _ in body]
-    every = zip_longest(*(cells for _, cells in top + body), fillvalue="")
-    columns = [
-        Column(position, list(cells[: len(top)]), list(cells[len(top) :]), lines)
-        for position, cells in enumerate(every)
-        if any(cells)
-    ]
-    captioned = above and above[-1][0] == top[0][0] - 1 and _left(above[-1][1]) > _left(body[0][1])
-    caption = above[-1][1][_left(above[-1][1])] if captioned else ""
-    return Grid(columns, caption, header is not None)
+    is_long = isinstance(source, TextFile) and len(head) == limit
+    whole = long_file_columns(source, head, lines[-1]) if is_long else None  # type: ignore[arg-type]
+    whole = whole or columns_of(
+        source.rows if isinstance(source, Sheet) else source.rows(), lines[-1]
+    )
 
-
-def _texts(cells: list[str]) -> set[str]:
-    return set(cells) - {""}
+    headings, first = [rows[line] for line in lines], whole[0]
+    # R writes no heading over the row names, which leaves its header one cell short.
+    short = len(headings[0]) == len(whole) - 1 and all(headings[0]) and len(lines) == 1
+    if short and first.all_differ and not whole[-1].blank.any():
+        headings = [["", *headings[0]]]
+    for position, above in enumerate(zip_longest(*headings, [""] * len(whole), fillvalue="")):
+        if position == len(whole):
+            whole.append(Column(position, first.codes * 0, np.array([""], object), first.lines))
+        whole[position].headings = list(above[:-1])
+    top = {line: cells for line, cells in rows.items() if line <= lines[-1]}
+    grid = Grid(whole, whole, top, lines, bool(given), source.delimiter)
+    grid.drop(np.isin(first.lines, [each for each in skipped if not isinstance(each, str)]))
+    unwanted = grid.find([each for each in skipped if isinstance(each, str)])
+    grid.columns = [column for column in grid.columns if column not in unwanted] or grid.columns
+    grid.drop(np.all([column.blank for column in grid.columns], axis=0))
+    grid.drop(_notes(grid))
+    return grid
 
 
 def _left(cells: list[str]) -> int:
     return next(i for i, cell in enumerate(cells) if cell)
 
 
-def _right(cells: list[str]) -> int:
-    return max(i for i, cell in enumerate(cells) if cell)
+def _is_title(cells: list[str]) -> bool:
+    """One text, perhaps with a unit beside it, or a line such as "Date:, 1 May"."""
+    texts = [cell for cell in cells if cell and not _ASIDE.fullmatch(cell)]
+    return len(set(texts)) < 2 or (len(texts) == 2 and texts[0].endswith((":", "：")))
 
 
-def _drop_notes(rows: list[Row]) -> None:
-    """Remove the remarks under a table: those worded as a note, and sentences after a gap."""
-    end = len(rows)
-    while end > 2 and _is_remark(rows[end - 1][1]):
-        end -= 1
-    if end == len(rows) or all(_left(cells) == _right(cells) for _, cells in rows[:end]):
-        return
-    known = {cell for _, cells in rows[:end] for cell in cells}
-    for i in range(end, len(rows)):
-        line, cells = rows[i]
-        text = cells[_left(cells)]
-        sentence = " " in text or len(text.encode("utf-8")) > LONG_WORD_BYTES
-        if text not in known and (_NOTE.match(text) or (sentence and line > rows[i - 1][0] + 1)):
-            del rows[i:]
-            return
-
-
-def _is_remark(cells: list[str]) -> bool:
-    """One text, or a note that commas have cut into several."""
-    first = cells[_left(cells)]
-    if any(map(is_number, cells)) or first in NO_NUMBER:
-        return False
-    return len(_texts(cells)) == 1 or bool(_NOTE.match(first) and " " in first)
-
-
-def _first_heading(rows: list[Row]) -> int:
-    """The first row that is not a title or a line such as "Date:, 1 May"."""
-    sample = rows[:SAMPLE_ROWS]
-    for i, (line, cells) in enumerate(sample[:-1]):
-        next_line, following = sample[i + 1]
-        left, right = _left(cells), _right(cells)
-        if len(_texts(cells)) == 1 or (cells[left].endswith((":", "：")) and right == left + 1):
-            continue
-        later = [each for _, each in sample[i + 1 :] if len(_texts(each)) > 1]
-        narrower = 2 * sum(_right(each) > right for each in later) > len(later)
-        at_edge = all(cells[left : right + 1]) and all(_left(each) >= left for each in later)
-        heading_follows = (
-            next_line > line + 1 or not all(following[left:]) or not any(map(is_number, following))
-        )
-        if not (narrower and at_edge and heading_follows):
-            return i
-    return 0
-
-
-def _align_row_names(rows: list[Row]) -> None:
-    """R writes no heading over the row names, which leaves its header one cell short."""
-    if len(rows) > 1 and all(rows[0][1]):
-        width = len(rows[0][1]) + 1
-        if all(len(cells) == width and cells[-1] for _, cells in rows[1:]):
-            names = [cells[0] for _, cells in rows[1:]]
-            if len(set(names)) == len(names):
-                rows[0][1].insert(0, "")
-
-
-def _header_depth(rows: list[list[str]]) -> int:
-    """Another row belongs to the header while those above it leave columns undistinguished."""
-    depth = 1
-    while depth < len(rows) - 1:
-        top, row, rest = rows[:depth], rows[depth], rows[depth + 1 :]
-        width = max(map(len, rows))
-        top = [cells + [""] * (width - len(cells)) for cells in top]
-        paths = [
-            path
-            for i, path in enumerate(zip_longest(*map(carried, top[:-1]), top[-1], fillvalue=""))
-            if _left(top[0]) <= i < len(row) and row[i]
-        ]
-        unclear = len(set(paths)) < len(paths) or not all(path[-1] for path in paths)
-        numbers_follow = any(is_number(cell) for cells in rest for cell in cells)
-        edge = min(map(_left, rest))
-        no_row_label = row[edge] in ("", *top[-1][edge : edge + 1]) if edge < len(row) else False
-        if not (unclear and numbers_follow and (no_row_label or not any(map(is_number, row)))):
+def _header_rows(rows: dict[int, list[str]]) -> list[int]:
+    """The first row that is no title, and the next while columns are left undistinguished."""
+    lines = list(rows)
+    if not lines:
+        raise no_data()
+    start = next((i for i, line in enumerate(lines[:-1]) if not _is_title(rows[line])), 0)
+    end = start + 1
+    while end < min(len(lines) - 1, start + 5):
+        top, row = [rows[line] for line in lines[start:end]], rows[lines[end]]
+        edge = min(_left(rows[line]) for line in lines[end + 1 :])
+        corner = "".join(row[edge : edge + 1])
+        unlabelled = corner in ("", *top[-1][edge : edge + 1])
+        if _distinguish(top, row, edge) or (any(map(is_number, row)) and not unlabelled):
             break
-        depth += 1
-    return depth
+        end += 1
+    while start < end - 1:
+        # A row of two texts is a title after all if the rows under it do without it.
+        first, *rest = (rows[line] for line in lines[start:end])
+        spread_out = any(first[edge : edge + 1]) and not any(first[edge + 1 : edge + 2])
+        apart = spread_out or not any(first[_left(rest[0]) :]) or all(rest[0][edge:])
+        if not (apart and _distinguish(rest, rows[lines[end]], edge)):
+            break
+        start += 1
+    return lines[start:end]
+
+
+def _distinguish(top: list[list[str]], row: list[str], edge: int) -> bool:
+    """Whether these header rows give each filled cell of `row` a heading of its own."""
+    left = max(edge, _left(top[0]))
+    *layers, cells = zip(*zip_longest(*top, row, fillvalue=""), strict=True)
+    filled = [i for i in range(left, len(cells)) if cells[i]]
+    paths = list(zip(*nested(layers), strict=True))
+    typed = all(any(layer[i] for layer in layers) for i in filled)
+    return typed and len({paths[i] for i in filled}) == len(filled)
+
+
+def _notes(grid: Grid) -> np.ndarray:
+    """The remarks under a table. A short word alone may be a row whose values are missing."""
+    notes, lines = np.zeros(len(grid.lines), bool), grid.lines
+    if len(grid.columns) == 1 and not grid.columns[0].is_numeric:
+        return notes
+    for i in range(len(lines) - 1, max(0, len(lines) - MAX_NOTES), -1):
+        (first, text), *rest = ((c, c.cells([i])[0]) for c in grid.columns if not c.blank[i])
+        others = [cell for _, cell in rest if cell != text]
+        seen = (first.codes[:i] == first.codes[i]).any()
+        is_data = others and all(map(is_number, others)) and not text.endswith(("=", ":", "："))
+        if is_number(text) or text in NO_NUMBER or seen or is_data:
+            break
+        if _NOTE.match(text):
+            notes[i:] = True
+        elif others:
+            break
+        elif _SENTENCE.fullmatch(text) or (" " in text and lines[i] > lines[i - 1] + 1):
+            notes[i:] = True
+    return notes

@@ -43,9 +43,9 @@ def to_number(cell: str, decimal: str) -> float | None:
 
 def decimal_mark(cells: Iterable[str], delimiter: str | None, *, counts: bool) -> str:
     """The decimal mark of these cells. Asks, by an error, when "1,234" could go either way."""
-    texts = {_plain(cell): None for cell in cells if not isinstance(cell, StoredNumber)}
-    unclear = []
-    for text in texts:
+    texts, unclear = [], []
+    for text in (_plain(cell) for cell in cells if not isinstance(cell, StoredNumber)):
+        texts.append(text)
         if _EITHER_WAY.fullmatch(text):
             unclear.append(text)
             continue

@@ -5,9 +5,8 @@ import datetime
 import io
 import re
 import warnings
-import zipfile
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from os import PathLike
 from pathlib import Path
@@ -18,10 +17,10 @@ from checker.i18n import tr
 MAX_FILE_BYTES = 50_000_000
 MAX_UNPACKED_BYTES = 100_000_000
 MAX_CELLS = 5_000_000
-ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]
+# What spreadsheets save. Given every encoding, chardet often goes wrong on a short file.
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp932", "cp1252", "euc-jp", "gb18030"]
 # A tie goes to the earlier one: a comma is the likeliest to be part of a cell.
 DELIMITERS = "\t;,|"
-OLD_OR_LOCKED_EXCEL = b"\xd0\xcf\x11\xe0"
 
 FilePath = str | PathLike[str]
 
@@ -35,18 +34,50 @@ class Sheet(NamedTuple):
     delimiter: str | None  # None for xlsx
 
 
-def read_rows(path: FilePath, sheet: str | int | None = None) -> list[list[str]]:
+class TextFile(NamedTuple):
+    """A CSV or TSV file that has not yet been split into cells."""
+
+    name: str
+    text: str
+    delimiter: str
+
+    def rows(self, limit: int | None = None) -> list[list[str]]:
+        lines = (line[0] for line in re.finditer(r"[^\r\n]*(\r\n?|\n)|[^\r\n]+", self.text))
+        reader = csv.reader(lines, delimiter=self.delimiter, strict=True)
+        try:
+            return _collect(islice(reader, limit))
+        except csv.Error as error:
+            raise ValueError(
+                tr(
+                    "{name} has a misplaced quotation mark or an overlong cell at or before line "
+                    "{line}.",
+                    name=self.name,
+                    line=reader.line_num,
+                )
+            ) from error
+
+
+def read_rows(
+    path: FilePath, sheet: str | int | None = None, encoding: str | None = None
+) -> list[list[str]]:
     """Every row of a CSV, TSV or xlsx file, as text, with nothing trimmed or converted.
 
     Rows may differ in length, and an empty one is kept, so `rows[i]` is a spreadsheet's row i + 1.
     A merged xlsx cell is repeated over its range. `sheet` is a name or a position from 0; it is
     needed only when several visible sheets have content.
     """
-    return read_sheet(path, sheet).rows
+    return read_sheet(path, sheet, encoding).rows
 
 
-def read_sheet(path: FilePath, sheet: str | int | None = None) -> Sheet:
+def read_sheet(
+    path: FilePath, sheet: str | int | None = None, encoding: str | None = None
+) -> Sheet:
     """The rows of `read_rows`, with the delimiter that the file uses."""
+    source = open_sheet(path, sheet, encoding)
+    return source if isinstance(source, Sheet) else Sheet(source.rows(), source.delimiter)
+
+
+def open_sheet(path: FilePath, sheet: str | int | None, encoding: str | None) -> Sheet | TextFile:
     file = Path(path).expanduser()
     if not file.is_file():
         raise ValueError(tr("There is no file at {path}.", path=file.absolute()))
@@ -54,9 +85,11 @@ def read_sheet(path: FilePath, sheet: str | int | None = None) -> Sheet:
     content = file.read_bytes()
     if content.startswith(b"PK\x03\x04"):
         return Sheet(_xlsx_rows(content, sheet, file.name), None)
-    if content.startswith((OLD_OR_LOCKED_EXCEL, b"%PDF")):
-        raise _unreadable(file.name)
-    return _text_sheet(content, file.name)
+    text = _decode(content, encoding, file.name)
+    if declared := re.match(r'"?sep=(.)"?[\r\n]\n?', text):
+        return TextFile(file.name, text[declared.end() :], declared[1])
+    delimiter = max(DELIMITERS, key=lambda each: _regular_rows(text[:100_000], each))
+    return TextFile(file.name, text, delimiter)
 
 
 def _check_size(size: int, limit: int) -> None:
@@ -64,7 +97,7 @@ def _check_size(size: int, limit: int) -> None:
         raise ValueError(tr("The file holds more than the limit of {mb} MB.", mb=limit // 10**6))
 
 
-def _check_cells(cells: int) -> None:
+def check_cells(cells: int) -> None:
     if cells > MAX_CELLS:
         raise ValueError(tr("The sheet has more than the limit of {n:,} cells.", n=MAX_CELLS))
 
@@ -85,35 +118,38 @@ def _collect(rows: Iterable[list[str]]) -> list[list[str]]:
     for row in rows:
         kept.append(row)
         width = max(width, len(row))
-        _check_cells(len(kept) * width)
+        check_cells(len(kept) * width)
     return kept
 
 
-def _text_sheet(content: bytes, name: str) -> Sheet:
-    from charset_normalizer import from_bytes
+def _decode(content: bytes, encoding: str | None, name: str) -> str:
+    import chardet
 
-    # On short files the library's own ranking takes UTF-8 for CP932, and CP932 for CP1252.
-    matches = from_bytes(content, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False)
-    match = min(matches, key=lambda each: ENCODINGS.index(each.encoding), default=None)
-    text = str(match).removeprefix("\ufeff")
-    if match is None or "\0" in text:
-        raise _unreadable(name)
-    if declared := re.match(r'"?sep=(.)"?[\r\n]\n?', text):
-        delimiter, text = declared[1], text[declared.end() :]
-    else:
-        delimiter = max(DELIMITERS, key=lambda each: _regular_rows(text[:100_000], each))
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
+    if encoding is None:
+        best, *others = chardet.detect_all(
+            content,
+            ignore_threshold=True,
+            max_bytes=MAX_FILE_BYTES,
+            include_encodings=ENCODINGS,
+            no_match_encoding=None,
+            compat_names=False,
+        )
+        if best["encoding"] is None and best["confidence"]:  # sure that it is no text
+            raise _unreadable(name)
+        rivals = [each["confidence"] for each in others if each["encoding"] != "utf-8"]
+        close = 3 * max(rivals, default=0) > best["confidence"]
+        encoding = None if close and not content.isascii() else best["encoding"]
     try:
-        return Sheet(_collect(reader), delimiter)
-    except csv.Error as error:
+        return content.decode(encoding or "utf-8").removeprefix("\ufeff")
+    except (UnicodeError, LookupError):
         raise ValueError(
             tr(
-                "{name} has a misplaced quotation mark or an overlong cell at or before line "
-                "{line}.",
+                "The encoding of {name} is unclear, or is not the one given. Save it as CSV UTF-8, "
+                'or pass encoding="cp932" (Shift_JIS), "cp1252" (Western), "euc-jp", "gbk" or the '
+                "like.",
                 name=name,
-                line=reader.line_num,
             )
-        ) from error
+        ) from None
 
 
 def _regular_rows(sample: str, delimiter: str) -> int:
@@ -125,18 +161,20 @@ def _regular_rows(sample: str, delimiter: str) -> int:
 
 
 def _xlsx_rows(content: bytes, sheet: str | int | None, name: str) -> list[list[str]]:
-    from openpyxl import load_workbook
+    from openpyxl.reader.excel import ExcelReader
 
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            _check_size(sum(part.file_size for part in archive.infolist()), MAX_UNPACKED_BYTES)
+        reader = ExcelReader(io.BytesIO(content), read_only=True, data_only=True)
+        _check_size(sum(part.file_size for part in reader.archive.infolist()), MAX_UNPACKED_BYTES)
         with warnings.catch_warnings():
             # openpyxl warns of styles and extensions that have no bearing on the cells.
             warnings.simplefilter("ignore")
-            book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            page = _choose_sheet(book.worksheets, sheet)
+            reader.read()
+            page = _choose_sheet(reader.wb.worksheets, sheet)
             rows = _collect(_sheet_rows(page))
-            _repeat_merged(page, rows)
+        # Only openpyxl's other mode lists the merges, and it builds their cells with no limit.
+        parts = {each.name: link.target for each, link in reader.parser.find_sheets()}
+        _repeat_merged(reader.archive.read(parts[page.title]), rows)
     except ValueError:
         raise
     except Exception as error:  # A damaged archive fails in many ways.
@@ -159,11 +197,11 @@ def _choose_sheet(pages: list[Any], sheet: str | int | None) -> Any:
     return found[0]
 
 
-def _sheet_rows(page: Any) -> Iterable[list[str]]:
+def _sheet_rows(page: Any) -> Iterator[list[str]]:
     # The size that a sheet declares can be too small, which would drop cells.
     page.reset_dimensions()
     for number, cells in enumerate(page.iter_rows()):
-        _check_cells(number)
+        check_cells(number)
         row = [_text(cell) for cell in cells]
         while row and not row[-1]:
             row.pop()
@@ -186,12 +224,10 @@ def _text(cell: Any) -> str:
     return str(value)
 
 
-def _repeat_merged(page: Any, rows: list[list[str]]) -> None:
+def _repeat_merged(xml: bytes, rows: list[list[str]]) -> None:
     from openpyxl.utils import range_boundaries
 
-    # Only openpyxl's other mode lists the merges, and it builds every merged cell with no limit.
-    with page._get_source() as source:
-        ranges = re.findall(rb"mergeCell\s+ref=.([A-Z]+\d+:[A-Z]+\d+)", source.read())
+    ranges = re.findall(rb"mergeCell\s+ref=.([A-Z]+\d+:[A-Z]+\d+)", xml)
     width, filled = max(map(len, rows), default=0), 0
     for merged in ranges:
         left, top, right, bottom = range_boundaries(merged.decode("ascii"))
@@ -202,4 +238,4 @@ def _repeat_merged(page: Any, rows: list[list[str]]) -> None:
             row.extend([""] * (right - len(row)))
             row[left - 1 : right] = [rows[top - 1][left - 1]] * (right - left + 1)
             filled += right - left + 1
-        _check_cells(filled)
+        check_cells(filled)

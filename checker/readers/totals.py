@@ -1,4 +1,4 @@
-"""Totals among the counts of a file: recognised, checked and left out."""
+"""Totals and percentages among the counts of a file: recognised, checked and left out."""
 
 import re
 
@@ -6,10 +6,51 @@ import numpy as np
 import pandas as pd
 
 from checker.i18n import tr
-from checker.readers.grid import fold
-from checker.readers.labels import TOTAL
+from checker.readers.columns import fold
 
+MAX_COMPARED_LEVELS = 50
+SUM = re.compile(
+    r"((grand|row|column|sub)[ -]?)?(totals?|sum)( ?\(.*\))?:?|[行列]?[合総小集]? ?計( ?\(.*\))?"
+)
+TOTAL = re.compile(rf"{SUM.pattern}|all|overall|σ|全体|総数")
+SHARE = re.compile(
+    r"\(?((row|col|column) )?%\)?|percent(age)?|pct|prop(ortion)?|(割合|比率|構成比)( ?\(%\))?"
+)
+# "% late" and "遅刻率" may be shares. "10%" and "over 50%" are levels.
+_MAYBE_SHARE = re.compile(r"\D*(%|percent|割合|率).*|mean|average|平均値?")
 _SUBTOTAL = re.compile(r"(.+?) ?((sub)?total|[集合小]?計)")
+
+
+def without_totals(labels: pd.DataFrame, counts: pd.Series, totals: bool | None) -> pd.Index:
+    """The cells that are not derived. `labels` has a column for each variable and a row a cell."""
+    if totals is False:
+        return labels.index
+    found = {variable: _total_labels(labels[variable]) for variable in labels}
+    is_total = labels.isin({variable: list(each) for variable, each in found.items()}).any(axis=1)
+    kept, doubt = labels.index[~is_total], None
+    for variable in labels:
+        while (level := _derived_level(labels.loc[kept], counts[kept], variable)) is not None:
+            if found[variable] and not _MAYBE_SHARE.fullmatch(fold(level)):
+                break  # The named total is checked against this level and the others.
+            doubt, left = level if doubt is None else doubt, labels[variable] != level
+            kept, is_total = kept[left[kept]], is_total & left
+    if totals is None and doubt is not None:
+        raise maybe_derived(doubt)
+    if totals is None and is_total.any() and counts[kept].notna().all():
+        _check_sums(labels, labels.replace(found), counts, is_total)
+    if totals and is_total.any():
+        kept = without_totals(labels.loc[kept], counts[kept], totals)
+    return kept
+
+
+def maybe_derived(label: str) -> ValueError:
+    return ValueError(
+        tr(
+            "The numbers of {label!r} look like totals, means or percentages of the others. Pass "
+            "totals=True to leave them out, or totals=False if they are data.",
+            label=label,
+        )
+    )
 
 
 def _total_labels(labels: pd.Series) -> dict[str, str]:
@@ -25,32 +66,6 @@ def _total_labels(labels: pd.Series) -> dict[str, str]:
     return found
 
 
-def without_totals(labels: pd.DataFrame, counts: pd.Series, totals: bool | None) -> pd.Index:
-    """The cells that are not totals. `labels` has a column for each variable and a row a cell."""
-    if totals is False:
-        return labels.index
-    found = {variable: _total_labels(labels[variable]) for variable in labels}
-    marked = labels.isin({variable: list(each) for variable, each in found.items()})
-    is_total = marked.any(axis=1)
-    cells, values = labels[~is_total], counts[~is_total]
-    if totals is None:
-        _check_sums(labels, labels.replace(found), counts, is_total)
-    for variable in labels.columns[~marked.any()]:
-        last = _unnamed_total(cells, values, variable)
-        if last is not None and totals is None:
-            raise ValueError(
-                tr(
-                    "The counts of {label!r} are the sums of the others. Pass totals=True if they "
-                    "are totals, or totals=False if they are real counts.",
-                    label=last,
-                )
-            )
-        if last is not None:
-            values = values[cells[variable] != last]
-            cells = cells.loc[values.index]
-    return cells.index
-
-
 def _check_sums(
     shown: pd.DataFrame, labels: pd.DataFrame, counts: pd.Series, is_total: pd.Series
 ) -> None:
@@ -58,19 +73,15 @@ def _check_sums(
 
     `labels` is `shown` with a blank for each variable that a total is summed over.
     """
-    cells = labels.index[~is_total]
-    if counts[cells].isna().any():
-        return  # The missing count is the fault to report.
-    summed = (labels == "")[is_total & counts.notna()]
+    real, summed = counts.mask(is_total, 0), (labels == "")[is_total & counts.notna()]
     for pattern, group in summed.groupby(list(summed.columns)):
-        kept = list(summed.columns[~np.array(pattern)])
-        wrong = group.index
+        by = [labels[variable] for variable in summed.columns[~np.array(pattern)]]
         # A grand total under an inner label column has had the outer label carried down to it.
-        for start in range(len(kept) + 1):
-            sums = _sums(labels, counts, cells, kept[start:], wrong)
-            if start == 0:
-                expected = sums
-            wrong = wrong[sums != counts[wrong]]
+        sums = [
+            real.groupby(by[start:] or np.zeros(len(real))).transform("sum")[group.index]
+            for start in range(len(by) + 1)
+        ]
+        wrong = group.index[np.all([each != counts[group.index] for each in sums], axis=0)]
         if len(wrong):
             raise ValueError(
                 tr(
@@ -79,28 +90,30 @@ def _check_sums(
                     "this is a real level.",
                     labels=" / ".join(filter(None, shown.loc[wrong[0]])),
                     found=counts[wrong[0]],
-                    expected=expected[wrong[0]],
+                    expected=sums[0][wrong[0]],
                 )
             )
 
 
-def _sums(
-    labels: pd.DataFrame, counts: pd.Series, cells: pd.Index, by: list[int], at: pd.Index
-) -> pd.Series:
-    """For each row of `at`, the sum of the cells that share its labels in `by`."""
-    real = counts.where(counts.index.isin(cells), 0)
-    groups = [labels[variable] for variable in by] or np.zeros(len(real))
-    return real.groupby(groups).transform("sum")[at]
-
-
-def _unnamed_total(cells: pd.DataFrame, counts: pd.Series, variable: int) -> str | None:
-    """The first or last level, if its counts are the sums over the other levels."""
-    levels = cells[variable].unique()
-    for level in (levels[-1], levels[0]) if len(levels) > 2 else ():
-        here = cells[variable] == level
-        if 2 * counts[here].sum() == counts.sum() > 0:
-            others = [each for each in cells.columns if each != variable]
-            sums = _sums(cells, counts, cells.index[~here], others, cells.index[here])
-            if (sums == counts[here]).all():
-                return level
+def _derived_level(labels: pd.DataFrame, counts: pd.Series, variable: int) -> str | None:
+    """A level that is named as a share, or whose numbers are sums or shares of the others'."""
+    level, names = labels[variable].factorize()
+    shares = [name for name in names if _MAYBE_SHARE.fullmatch(fold(name))]
+    if 0 < len(shares) < len(names):
+        return shares[0]
+    if not 2 < len(names) <= MAX_COMPARED_LEVELS:
+        return None
+    others = [labels[each] for each in labels if each != variable] or np.zeros(len(labels))
+    place = counts.groupby(others).ngroup()
+    grid = np.zeros((len(names), place.max() + 1))
+    np.add.at(grid, (level, place), counts.fillna(0))
+    for i in reversed(range(len(names))):
+        rest = np.delete(grid, i, axis=0)
+        if i in (0, len(names) - 1) and grid[i].any() and (grid[i] == rest.sum(axis=0)).all():
+            return names[i]
+        if grid.shape[1] > 1 and rest.sum(axis=0).all() and np.ptp(grid[i]) > 0:
+            part = rest / rest.sum(axis=0)
+            close = (abs(100 * part - grid[i]) <= 0.5) | (abs(part - grid[i]) <= 0.005)
+            if (close.all(axis=1) & (rest != grid[i]).any(axis=1)).any():
+                return names[i]
     return None

@@ -152,7 +152,7 @@ def test_an_ambiguous_file_names_the_argument_that_settles_it(saved, text, argum
         (",a,b / 0,0,1 / 1,1,1 / 2,1,0 / 3,0,0", "layout"),
         ("a,b,n / x,u,1 / x,,2", "B3"),
         ("a,b,c,d / x,u,1,2 / x,v,3,4 / y,u,5,6", "y / v"),
-        ("a,b,n / x,u,1,200 / x,v,300", "name of its own|layout"),
+        ("a,b,n / x,u,1,200 / x,v,300", "heading of its own|layout"),
     ],
 )
 def test_a_faulty_file_is_refused_with_its_cause(saved, text, message):
@@ -179,7 +179,7 @@ def test_every_person_is_counted_and_nothing_else(saved):
 def test_too_many_cells_are_refused(saved):
     rows = " / ".join(f"a{i},b{i},c{i}" for i in range(200))
     with pytest.raises(ValueError, match="limit"):
-        read_table(saved(f"a,b,c / {rows}"), layout="people")
+        read_table(saved(f"a,b,c / {rows}"), layout="people", header=1)
 
 
 def test_a_misspelt_argument_is_refused(files):

@@ -140,7 +140,7 @@ def test_an_ambiguous_file_names_the_argument_that_settles_it(saved, text, argum
         ("a,y / u,1.5 s / v,2.5 s", "units"),
         ("u,v,w / 1.5,2.5,3.5 s / 2.5,3.5,4.5 s", "C2"),
         ("u,x,1.5 / u,z,2.5 / v,x,3.5", "header="),
-        ("a,b,y / u,x,30,5 / u,z,29,5 / v,x,31,0 / v,z,32,5", "name of its own"),
+        ("a,b,y / u,x,30,5 / u,z,29,5 / v,x,31,0 / v,z,32,5", "heading of its own"),
     ],
 )
 def test_a_faulty_file_is_refused_with_its_cause(saved, text, message):

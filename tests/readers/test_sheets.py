@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from checker.datasets import read_rows, sheets
+from checker.readers import read_rows, sheets
 
 ROSTER = [["学籍番号", "氏名", "メモ"], ["007", " 髙橋, 花 ", '=1+"2";\n①'], [], ["NA", "", "1,0"]]
 
@@ -21,15 +21,25 @@ def test_cells_come_back_unaltered(tmp_path, encoding, delimiter):
     ("name", "encoding"),
     [
         ("Zoë Füvé-Fiçförü", "utf-8"),
-        ("森", "cp932"),
         ("佐藤", "cp932"),
-        ("ﾔﾏﾀﾞ ﾀﾛｳ", "cp932"),
+        ("山田 太郎（ﾔﾏﾀﾞ ﾀﾛｳ）", "cp932"),
+        ("José Núñez", "cp1252"),
+        ("王伟", "gbk"),
         ("Müller", "cp1252"),
         ("café", "cp1252"),
     ],
 )
 def test_short_files_are_decoded(saved, name, encoding):
     assert read_rows(saved(f"id,name / 1,{name}", encoding)) == [["id", "name"], ["1", name]]
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("森", "cp932"), ("佐藤", "euc-jp")])
+def test_too_little_text_to_tell_asks_for_the_encoding(saved, name, encoding):
+    path = saved(f"id,name / 1,{name}", encoding)
+    for wrong in None, "ascii", "no such encoding":
+        with pytest.raises(ValueError, match=f'encoding=.*"{encoding}"'):
+            read_rows(path, encoding=wrong)
+    assert read_rows(path, encoding=encoding)[1] == ["1", name]
 
 
 def test_xlsx_cells_are_read_as_shown(saved_xlsx):
