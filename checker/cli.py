@@ -70,6 +70,20 @@ def _grade(options: argparse.Namespace) -> None:
     print(grade(_course(options), options.name, *files, how).summary())
 
 
+def _late(options: argparse.Namespace) -> None:
+    from checker.grading.gradebook import late_rules as late
+
+    course, name = _course(options), options.name
+    given = {key: text for key in late.SETTINGS if (text := getattr(options, key)) is not None}
+    if given:
+        late.set_late_rules(course, name, **given)
+    for student_id, extension in options.extend:
+        late.set_extension(course, name, student_id, extension)
+    for student_id, time in options.handed_in:
+        late.set_hand_in_time(course, name, student_id, time)
+    print(late.late_rules(course, name).describe())
+
+
 def _demo(options: argparse.Namespace) -> None:
     from checker.grading.setup.demo import claim_folder, grade_simulated_class
 
@@ -128,7 +142,7 @@ def _parser() -> argparse.ArgumentParser:
         "--worksheet",
         type=Path,
         metavar="FILE",
-        help=tr("a Moodle or Canvas grade sheet to fill in"),
+        help=tr("the LMS's grade sheet, to fill in"),
     )
     grade.add_argument(
         "--jobs", type=int, metavar="N", help=tr("notebooks at once; default: one a core")
@@ -136,6 +150,17 @@ def _parser() -> argparse.ArgumentParser:
     grade.add_argument(
         "--unconfined", action="store_true", help=tr("run students' code with all your own rights")
     )
+
+    late = command("late", _late, tr("show or set due dates, late penalties and extensions"))
+    late.add_argument("course", type=Path, metavar="COURSE")
+    late.add_argument("name", nargs="?", metavar="NAME", help=tr("default: every assignment"))
+    late.add_argument("--due", metavar="TIME", help='"2027-01-10 23:59"')
+    late.add_argument("--grace", metavar="LENGTH", help='"15 min"')
+    late.add_argument("--per-day", metavar="PENALTY", help='"10%%", "2 points"')
+    late.add_argument("--zone", metavar="ZONE", help="Asia/Tokyo")
+    for option, what in (("--extend", "LENGTH_OR_TIME"), ("--handed-in", "TIME")):
+        late.add_argument(option, nargs=2, action="append", default=[], metavar=("ID", what))
+    late.epilog = tr('An empty value, "", removes a setting. The next run of grade applies them.')
 
     demo = command("demo", _demo, tr("make a course with a simulated class, and grade it"))
     demo.add_argument("course", nargs="?", type=Path, default=Path("workbook-demo"), metavar="DIR")

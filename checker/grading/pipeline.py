@@ -92,7 +92,7 @@ def grade(
         results, excused = without_accepted(book, name, results), excused_ids(book, name)
         for result in progress(results, tr("Writing feedback")):
             write_feedback(course, result)
-        notices = intake.notices + lateness.notices()
+        notices = intake.notices + lateness.notices(roster)
         returned = hand_back(course, name, results, roster)
         report = write_reports(course, name, results, roster, excused, returned, notices)
         lines = class_lines(name, results, roster, excused)

@@ -39,7 +39,7 @@ c.ClearSolutions.text_stub = {text_stub!r}
 # The seconds that one cell may take.
 # c.Execute.timeout = 30
 
-# Late work scores zero. Set the due date in the formgrader.
+# Late work scores zero. `workbook late` sets the due date, or a penalty a day instead.
 # c.LateSubmissionPlugin.penalty_method = "zero"
 """
 

@@ -65,6 +65,12 @@ class LateRules:
             return None
         return (datetime.now(UTC) - due.latest).total_seconds() > seconds + self.grace
 
+    def describe(self) -> str:
+        lines = [f"{key} = {text}" for key, text in self.written.items() if text]
+        for title, table in ((EXTENSIONS, self.extensions), (HANDED_IN, self.handed_in)):
+            lines += [f"{title}: {student_id} = {text}" for student_id, text in table.items()]
+        return "\n".join(lines) or tr("No rule for late work is set.")
+
     def _deadline(self, text: str) -> Moment:
         return read_time(text, self.zone, is_deadline=True)
 
@@ -85,6 +91,7 @@ def _seconds(text: str) -> float:
 
 def late_rules(course: Course, name: str | None) -> LateRules:
     """With None for the name, those of the whole course."""
+    _require_assignment(course, name)
     try:
         return _rules(_read(course), name or COURSE)
     except ValueError as error:
@@ -93,8 +100,6 @@ def late_rules(course: Course, name: str | None) -> LateRules:
 
 def set_late_rules(course: Course, name: str | None, **settings: str) -> None:
     """Only the given settings change, and "" removes one."""
-    if name is None and settings.get("due"):
-        raise ValueError(tr("Name the assignment that the due date is for."))
     _change(course, name, name or COURSE, settings)
 
 
@@ -107,8 +112,9 @@ def set_hand_in_time(course: Course, name: str, student_id: str, time: str) -> N
 
 
 def _change(course: Course, name: str | None, section: str, values: Mapping[str, str]) -> None:
-    if name is not None and not course.source(name).is_file():
-        raise ValueError(tr("The course has no assignment {name}.", name=name))
+    if name is None and (section != COURSE or values.get("due")):
+        raise ValueError(tr("Name the assignment that it is for."))
+    _require_assignment(course, name)
     sections = _read(course)
     kept = sections.get(section, {})
     for key, text in values.items():
@@ -124,6 +130,11 @@ def _change(course: Course, name: str | None, section: str, values: Mapping[str,
     write_whole(course.root / LATE_FILE, file.getvalue().encode())
 
 
+def _require_assignment(course: Course, name: str | None) -> None:
+    if name is not None and not course.source(name).parent.is_dir():
+        raise ValueError(tr("The course has no assignment {name}.", name=name))
+
+
 class _Parser(configparser.ConfigParser):
     def optionxform(self, optionstr: str) -> str:
         return optionstr
@@ -137,12 +148,11 @@ def _read(course: Course) -> dict[str, dict[str, str]]:
     parser = _parser()
     try:
         parser.read(course.root / LATE_FILE, encoding="utf-8-sig")
-    except configparser.Error as error:
+    except (configparser.Error, UnicodeError) as error:
         raise ValueError(str(error)) from error
     for title in parser.sections():
         name = title.removesuffix(f" {EXTENSIONS}").removesuffix(f" {HANDED_IN}")
-        if title != COURSE and not course.source(name).is_file():
-            raise ValueError(tr("The course has no assignment {name}.", name=name))
+        _require_assignment(course, None if title == COURSE else name)
     return {title: dict(parser[title]) for title in parser.sections()}
 
 

@@ -18,10 +18,11 @@ from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import Row, select
 from traitlets.config import Config
 
+from checker.datasets import canonical_id
 from checker.grading.gradebook.book import Book
 from checker.grading.gradebook.late_rules import LateRules, late_rules
 from checker.grading.gradebook.ledger import RECORDS
-from checker.grading.intake import Identity, Submission
+from checker.grading.intake import Identity, Roster, Submission
 from checker.grading.intake.stamps import read_timestamp
 from checker.grading.lms import system_of
 from checker.grading.lms.times import UNKNOWN, Delay, Moment, read_time
@@ -49,6 +50,7 @@ class Lateness:
         per_day = self.rules.per_day(1)
         self._has_penalty = not is_idle if per_day is None else per_day > 0
         self._untimed: list[str] = []
+        self._ids: set[str] = set()
 
     def apply(
         self,
@@ -74,22 +76,27 @@ class Lateness:
                 for result in results
             ]
 
-    def notices(self) -> list[str]:
-        if not (self._has_penalty and self._untimed):
-            return []
-        ids = self._untimed[:LISTED] + ["…"] * (len(self._untimed) > LISTED)
-        return [
-            tr(
+    def notices(self, roster: Roster) -> list[str]:
+        notices = []
+        if self._has_penalty and self._untimed:
+            text = tr(
                 "A late penalty is set, but it is not known whether {count} of the submissions "
                 "were late, so they lost nothing: {ids}. Give the LMS's worksheet, or set the due "
                 "date and the times with `workbook late`.",
                 count=len(self._untimed),
-                ids=", ".join(ids),
+                ids=", ".join(self._untimed[:LISTED] + ["…"] * (len(self._untimed) > LISTED)),
             )
-        ]
+            notices.append(text)
+        known = self._ids | {canonical_id(roster.number(member)) for member in roster.members}
+        named = (*self.rules.extensions, *self.rules.handed_in)
+        if unknown := [each for each in named if canonical_id(each) not in known]:
+            text = tr("late.ini names students whom no submission or roster has: {ids}")
+            notices.append(text.format(ids=", ".join(unknown)))
+        return notices
 
     def _charged(self, result: Result, row: Row[Any], folder: Path, identity: Identity) -> Result:
         ids = [result.student_id, *(number for number, _ in identity.people)]
+        self._ids.update(map(canonical_id, ids))
         try:
             stamp = read_time(text) if (text := read_timestamp(folder)) else None
             if stamp and row.timestamp != (utc := stamp.earliest.replace(tzinfo=None)):
