@@ -37,6 +37,11 @@ class Question(Problem):
         yield from super().texts()
         yield self.section
 
+    def earned(self, verdict: Verdict) -> float:
+        """The points for this verdict, before any follow-through."""
+        shares = {each.name: share for each, share in {**USUAL_CREDIT, **self.partial}.items()}
+        return self.points * (1.0 if verdict else shares.get(verdict.mistake or "", 0.0))
+
 
 @dataclass(frozen=True)
 class Mark:
@@ -92,7 +97,7 @@ class _Script:
             second = judge(targets, reordered) if reordered else verdict
             if second or (second.mistake and not verdict.mistake):
                 handed_in, verdict = reordered, second
-        mark = Mark(question, question.points * _credit(question, verdict), verdict)
+        mark = Mark(question, question.earned(verdict), verdict)
         if verdict.status in ("correct", "incorrect"):
             self.given[question.id] = question.kind.read(handed_in, targets.reference)
         if verdict.status == "incorrect":
@@ -152,13 +157,6 @@ class _Script:
         value = float(mark.reference) if isinstance(mark.reference, Estimate) else mark.reference
         decimals = getattr(mark.question.kind, "decimals", 3)
         return origin.resembles(self.given[name], value, last_digit(decimals))
-
-
-def _credit(question: Question, verdict: Verdict) -> float:
-    shares = {
-        mistake.name: share for mistake, share in {**USUAL_CREDIT, **question.partial}.items()
-    }
-    return 1.0 if verdict else shares.get(verdict.mistake or "", 0.0)
 
 
 def _in_data_order(answer: Answer, data: Any) -> Answer | None:

@@ -1,14 +1,15 @@
 """How well an assignment tells right work from wrong methods and from made-up numbers."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
 from typing import Any
 
-from checker.answers import Answer, Assignment, Estimate, Mistake, Question
+from checker.answers import Answer, Assignment, Estimate, Integer, Mistake, Number, Question
 from checker.answers.cases import Results
 from checker.answers.kind import Blank, Malformed
-from checker.answers.problem import Targets, compute, judge
+from checker.answers.problem import Targets, judge
 
 WRONG_METHOD_PASSES = 0.05  # at most, as a share of students
 INVENTED_NUMBERS_EARN = 0.15  # at most, as a share of the points
@@ -26,22 +27,27 @@ class Spread:
     question: Question
     students: list[Targets]
 
-    def commonest(self) -> tuple[Answer, float]:
-        """The right answer of one student that is right for the most, and for what share."""
-        answers = {repr(each): each for each in (handed_in(t.reference) for t in self.students)}
-        hits = {
-            text: sum(self._is_right(answer, targets) for targets in self.students)
-            for text, answer in answers.items()
-        }
-        best = max(hits, key=hits.__getitem__)
-        return answers[best], hits[best] / len(self.students)
+    def commonest(self) -> float:
+        """The largest share of students for whom one student's answer is right."""
+        right = (sum(_is_right(answer, t) for t in self.students) for answer in self._answers())
+        return max(right) / len(self.students)
 
-    def _is_right(self, answer: Answer, targets: Targets) -> bool:
-        kind = self.question.kind
-        try:
-            return kind.matches(kind.read(answer, targets.reference), targets.reference)
-        except (Blank, Malformed):
-            return False
+    def best_guess(self) -> Answer:
+        """The one answer that would earn these students the most, partial credit included."""
+        kind, guesses = self.question.kind, self._answers()
+        if isinstance(kind, Number) and not isinstance(kind, Integer):
+            # The best window has someone's answer at its edge.
+            references = (targets.reference for targets in self.students)
+            guesses += [Answer.of(float(x) + 0.99 * kind.tolerance(x)) for x in references]
+
+        def total(guess: Answer) -> float:
+            return sum(self.question.earned(judge(targets, guess)) for targets in self.students)
+
+        return max(guesses, key=total)
+
+    def _answers(self) -> list[Answer]:
+        answers = (handed_in(targets.reference) for targets in self.students)
+        return list({repr(answer): answer for answer in answers}.values())
 
     def verdicts_on(self, mistake: Mistake) -> Counter[str | None]:
         """How often it is called "correct", and how often by each mistake's name."""
@@ -60,13 +66,28 @@ class Spread:
         return not isinstance(self.question.kind, Results)
 
 
-def spreads(
-    key: Assignment, student_ids: Iterable[str], each_id: Callable[[str], object] = str
-) -> list[Spread]:
-    found = [Spread(question, []) for question in key.questions]
-    for student_id in student_ids:
-        each_id(student_id)
-        data = compute(key.data, student_id)
-        for spread in found:
-            spread.students.append(Targets(spread.question, data))
-    return found
+def _is_right(answer: Answer, targets: Targets) -> bool:
+    kind = targets.problem.kind
+    try:
+        return kind.matches(kind.read(answer, targets.reference), targets.reference)
+    except (Blank, Malformed):
+        return False
+
+
+def spreads(key: Assignment, data_sets: Sequence[Any]) -> list[Spread]:
+    return [Spread(each, [Targets(each, data) for data in data_sets]) for each in key.questions]
+
+
+def invented_share(key: Assignment, data_sets: Sequence[Any], found: Sequence[Spread]) -> float:
+    """The share of the points that the best fixed set of answers earns on average. The sets tried
+    are each question's best guess, and another student's work, which hangs together."""
+    typed = [spread for spread in found if spread.can_be_typed]
+    guesses = {spread.question.id: spread.best_guess() for spread in typed}
+    copied = {spread.question.id: handed_in(spread.students[0].reference) for spread in typed}
+    on_data = replace(key, data=lambda data: data)
+
+    def mean(answers: dict[str, Answer], among: Sequence[Any]) -> float:
+        return fmean(sum(mark.points for mark in on_data.mark(data, answers)) for data in among)
+
+    best = max(mean(guesses, data_sets), mean(copied, data_sets[1:]))
+    return best / sum(question.points for question in key.questions)

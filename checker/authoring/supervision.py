@@ -28,7 +28,8 @@ def tried_package(path: Path, language: str) -> Package:
         ended = subprocess.run(
             [sys.executable, *options, "-m", __name__, *map(str, arguments)],
             stdin=subprocess.DEVNULL,
-            capture_output=True,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
             env={**os.environ, "MPLBACKEND": "agg"},
         )
         if outcome.exists():

@@ -4,9 +4,8 @@ import ast
 import sys
 import sysconfig
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import contextmanager
 from dataclasses import replace
-from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -22,8 +21,7 @@ from checker.authoring.master import Part, place, read_parts
 from checker.authoring.source import SOLUTION, BuildError
 from checker.exercises.keys import Package
 from checker.exercises.solutions import STUDENT_ID, Solutions, inside
-from checker.i18n import language as current_language
-from checker.i18n import set_language, tr, using_language
+from checker.i18n import tr, using_language
 from checker.paths import PACKAGE, SOLUTIONS
 
 IDS = [f"{261_000 + 7 * number:07}" for number in range(50)]
@@ -64,20 +62,20 @@ class Trial:
         self._refuse_hash(parts)
         self.begin(IDS[0])
         with self._as_a_student():
-            whole = self._run_whole(parts, IDS[0], solved=True)
+            whole = run_whole(self.path, parts, IDS[0], solved=True)
             solutions = Solutions([p.code for p in parts if p.cell.is_code], self.path.parent)
         self._require_steady_data(solutions)
         master = Master(self.path)
         key, places = master.key, {p.cell.exercise: self._place(p) for p in parts}
         self._require_full(key.mark(IDS[0], whole), whole, IDS[0], places)
-        for mark in key.mark(IDS[0], self._run_whole(parts, IDS[0], solved=False)):
+        for mark in key.mark(IDS[0], run_whole(self.path, parts, IDS[0], solved=False)):
             if mark.points:
                 fault = tr(
                     "A blank notebook earns points for {name}: its answer is outside the solution.",
                     name=mark.question.id,
                 )
                 raise BuildError([f"{places[mark.question.id]}: {fault}"])
-        self._run_whole(parts, "...", solved=False)
+        run_whole(self.path, parts, "...", solved=False)
         spreads = [Spread(question, []) for question in key.questions]
         for number, student_id in enumerate(IDS):
             self.begin(student_id)
@@ -111,33 +109,6 @@ class Trial:
             if not all(ours.equals(theirs) for ours, theirs in pairs):
                 cell = solutions.cells[solutions.data_cell]
                 raise BuildError([f"{place(self.path, cell.cell, cell.line)}: {_unsteady(name)}"])
-
-    def _run_whole(self, parts: list[Part], student_id: str, solved: bool) -> dict[str, Any]:
-        """The answers after every cell has run as it does in a student's notebook."""
-        variables: dict[str, Any] = {"__name__": "__main__", "display": print}
-        answers = {}
-        with (
-            inside(self.path.parent),
-            using_language(current_language()),
-            redirect_stdout(StringIO()),
-        ):
-            set_language("en")
-            for part in (each for each in parts if each.cell.is_code):
-                code = part.code
-                text = STUDENT_ID.sub(f"student_id = {student_id!r}", code.text)
-                if code.answer and not solved:
-                    text = f"{code.answer} = ...\n" + SOLUTION.sub(r"\1...\n", text)
-                filename = f"<cell {code.cell}>"
-                tree = flow.parse("\n" * (code.line - 1) + f"{text}\n{code.trying}", filename)
-                # What builds on a blank may fail, and what comes before the questions may not.
-                with suppress(*[Exception] * bool(not solved and (answers or code.answer))):
-                    exec(compile(tree, filename, "exec"), variables)
-                if code.answer:
-                    answers[code.answer] = Answer.of(variables.get(code.answer))
-                    if "check" not in variables:
-                        fault = tr("Add this line to the first cell: from checker import check")
-                        raise BuildError([f"{self._place(part)}: {fault}"])
-        return answers
 
     def _require_full(
         self, marks: list[Mark], answers: dict[str, Answer], student_id: str, places: dict[Any, str]
@@ -177,6 +148,31 @@ class Trial:
                 raise BuildError([f"{places[question.id]}: {fault}"])
 
 
+def run_whole(path: Path, parts: list[Part], student_id: str, solved: bool) -> dict[str, Answer]:
+    """The answers after every cell has run as it does in a student's notebook."""
+    variables: dict[str, Any] = {"__name__": "__main__", "display": print}
+    answers: dict[str, Answer] = {}
+    with inside(path.parent), using_language("en"):
+        for code in (part.code for part in parts if part.cell.is_code):
+            text = STUDENT_ID.sub(f"student_id = {student_id!r}", code.text)
+            if code.answer and not solved:
+                text = f"{code.answer} = ...\n" + SOLUTION.sub(r"\1...\n", text)
+            filename = f"<cell {code.cell}>"
+            tree = flow.parse("\n" * (code.line - 1) + f"{text}\n{code.trying}", filename)
+            try:
+                exec(compile(tree, filename, "exec"), variables)
+            except Exception:
+                # What builds on a blank may fail, and what comes before the questions may not.
+                if solved or not (answers or code.answer):
+                    raise
+            if code.answer:
+                answers[code.answer] = Answer.of(variables.get(code.answer))
+    if "check" not in variables:
+        fault = tr("Add this line to the first cell: from checker import check")
+        raise BuildError([f"{path.name}: {fault}"])
+    return answers
+
+
 def _unsteady(name: str) -> str:
     return tr(
         "{name} differs from one run to the next, so the key could not know a student's data. "
@@ -203,7 +199,7 @@ def _notes(key: Assignment, spreads: list[Spread]) -> Iterator[str]:
     )
     for spread in spreads:
         name = spread.question.id
-        share = spread.commonest()[1] if spread.can_be_typed else 0
+        share = spread.commonest() if spread.can_be_typed else 0
         if share == 1:
             yield tr("The answer to {name} is the same for everyone.", name=name)
         elif share >= ALIKE:
