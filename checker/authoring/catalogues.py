@@ -97,10 +97,11 @@ def _marked(*paths: Path) -> Iterator[Text]:
 
 def _declared(path: Path) -> set[Text]:
     """The texts of a file's exercises or questions, which need no marking, less the shared ones."""
-    is_key = path.stem == path.parent.name
-    problems = (
-        load_key(path).questions if is_key else getattr(content.module(path), "EXERCISES", [])
-    )
+    if path.stem == path.parent.name:
+        problems = load_key(path).questions
+    else:
+        names = vars(content.module(path))
+        problems = [*names.get("EXERCISES", []), *names.get("RETIRED", [])]
     texts = {(None, text) for problem in problems for text in problem.texts()}
     return {*texts, *_marked(path)} - _shared()
 

@@ -1,4 +1,7 @@
-"""The exercises, by id. Each chapter's `exercises.py` lists its own in `EXERCISES`."""
+"""The exercises, by id. Each chapter's `exercises.py` lists its own in `EXERCISES`.
+
+One that its lesson no longer asks moves to `RETIRED`, since students' own copies still ask it.
+"""
 
 from difflib import get_close_matches
 from functools import cache
@@ -17,8 +20,11 @@ def by_chapter() -> dict[str, list[Exercise]]:
     return {each.name: content.module(each / "exercises.py").EXERCISES for each in folders}
 
 
+@cache
 def _built_in() -> dict[str, Exercise]:
-    return {each.id: each for exercises in by_chapter().values() for each in exercises}
+    modules = (content.module(folder / "exercises.py") for folder in content.chapter_folders())
+    lists = (module.EXERCISES + getattr(module, "RETIRED", []) for module in modules)
+    return {each.id: each for exercises in lists for each in exercises}
 
 
 def register(*exercises: Exercise) -> None:

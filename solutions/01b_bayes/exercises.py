@@ -6,6 +6,9 @@ import numpy as np
 
 from checker import datasets
 from checker.answers import Cells, Choice, Exercise, Function, Mistake, Probability
+from checker.exercises.drills import Drawn, Rng
+from checker.exercises.routes import Routes
+from checker.i18n import tr
 
 GRID = (np.arange(1000) + 0.5) / 1000
 
@@ -369,3 +372,37 @@ EXERCISES = [
         "operations were not assigned at random, so the patients may differ in other ways too.",
     ),
 ]
+
+
+def bayes_table(rng: Rng) -> Drawn:
+    prior, hit, alarm = (
+        round(rng.uniform(*ends), 2) for ends in [(0.05, 0.4), (0.6, 0.95), (0.05, 0.3)]
+    )
+    return Drawn(
+        tr(
+            "A share {prior} of a factory's parts is faulty. A test flags {hit} of the faulty "
+            "parts, and {alarm} of the sound ones. A part is flagged. What is the probability "
+            "that it is faulty? Give 3 decimals.",
+            prior=prior,
+            hit=hit,
+            alarm=alarm,
+        ),
+        (prior, hit, alarm),
+        Probability(3),
+        Routes(
+            reference=lambda _: prior * hit / (prior * hit + (1 - prior) * alarm),
+            mistakes={
+                REVERSED: lambda _: hit,
+                PRIOR_LEFT_OUT: lambda _: hit / (hit + alarm),
+                DATA_LEFT_OUT: lambda _: prior,
+            },
+        ),
+        f"{prior} × {hit} / ({prior} × {hit} + {1 - prior:.2f} × {alarm})",
+        [
+            tr("Make a Bayes table with two rows, faulty and sound."),
+            tr("Multiply each row's prior by its chance of a flag, and divide by the total."),
+        ],
+    )
+
+
+DRILLS = [bayes_table]

@@ -16,14 +16,25 @@ from checker.answers import (
     Estimate,
     Exercise,
     Mistake,
+    Number,
     RandomFunction,
     Sampled,
     SampledProbability,
 )
 from checker.exercises import mistakes as m
+from checker.exercises.drills import Drawn, Rng
+from checker.exercises.routes import Routes
+from checker.i18n import tr
 
 RUNS = 20_000
 T_95 = {23: 1.7139, 71: 1.6666}  # the 95% point of Student's t, by degrees of freedom
+
+NO_POOLING = Mistake(
+    "no_pooling", "No pooling", "This is chapter 2's step. The centre and τ must have a say."
+)
+TAU_NOT_SQUARED = Mistake(
+    "tau_not_squared", "τ not squared", "A precision is 1 over a variance, and τ is an SD."
+)
 
 
 @cache
@@ -239,16 +250,8 @@ EXERCISES = [
         ),
         reference=pooled_step(),
         mistakes={
-            Mistake(
-                "no_pooling",
-                "No pooling",
-                "This is chapter 2's step. The centre and τ must have a say.",
-            ): pooled_step(shared=lambda tau: 0),
-            Mistake(
-                "tau_not_squared",
-                "τ not squared",
-                "A precision is 1 over a variance, and τ is an SD.",
-            ): pooled_step(shared=lambda tau: 1 / tau),
+            NO_POOLING: pooled_step(shared=lambda tau: 0),
+            TAU_NOT_SQUARED: pooled_step(shared=lambda tau: 1 / tau),
             Mistake(
                 "sigma_not_squared",
                 "σ not squared",
@@ -321,3 +324,36 @@ EXERCISES = [
         "showing its sign.",
     ),
 ]
+
+
+def pooled_mean(rng: Rng) -> Drawn:
+    n, ybar, centre, sigma, tau = rng.integers([2, 55, 35, 4, 2], [9, 70, 50, 10, 6]).tolist()
+
+    def blend(shared: float) -> float:
+        return (n / sigma**2 * ybar + shared * centre) / (n / sigma**2 + shared)
+
+    return Drawn(
+        tr(
+            "A cell has {n} measurements with mean {ybar}, and σ = {sigma}. The cells' true means "
+            "have centre {centre} and τ = {tau}. Find its partly pooled mean, to 2 decimals.",
+            n=n,
+            ybar=ybar,
+            sigma=sigma,
+            centre=centre,
+            tau=tau,
+        ),
+        (n, ybar, sigma, centre, tau),
+        Number(2),
+        Routes(
+            reference=lambda _: blend(1 / tau**2),
+            mistakes={NO_POOLING: lambda _: blend(0), TAU_NOT_SQUARED: lambda _: blend(1 / tau)},
+        ),
+        f"({n}/{sigma}² × {ybar} + 1/{tau}² × {centre}) / ({n}/{sigma}² + 1/{tau}²)",
+        [
+            tr("It is a weighted average of the sample mean and the centre."),
+            tr("The weights are the precisions, n/σ² and 1/τ²."),
+        ],
+    )
+
+
+DRILLS = [pooled_mean]
