@@ -3,10 +3,11 @@
 The public names load on first use, so that the command line starts without NumPy.
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from checker.i18n import set_language
+from checker import i18n
 
 if TYPE_CHECKING:
     from checker import datasets, models, plots
@@ -24,6 +25,16 @@ __all__ = [
     "set_language",
     "solution",
 ]
+
+
+def set_language(code: str) -> None:
+    """Show messages, tables, plots and the bundled data's levels in "en" or "ja".
+
+    With "ja", your own Matplotlib figures can show Japanese too.
+    """
+    i18n.set_language(code)
+    if code == "ja" and "checker.plots" in sys.modules:
+        import_module("checker.plots").enable_japanese()
 
 
 def __getattr__(name: str) -> Any:

@@ -93,9 +93,6 @@ def tr_in(context: str | None, text: str, /, **fields: object) -> str:
 class _Own(str):
     """The workbook's own text, as distinct from a user's that happens to be spelt alike."""
 
-    def __str__(self) -> str:
-        return self
-
 
 def translatable(text: str) -> str:
     """Mark a constant for the catalogue; pass it to `tr` or `title` when it is shown."""

@@ -1,6 +1,7 @@
 """The two source texts' own examples. Each call makes a fresh copy, in the current language."""
 
 import math
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +20,13 @@ CONDITIONS = (
     translatable("reading_aloud"),
     translatable("exercise"),
 )
+FACTORS = (translatable("condition"), translatable("state"))
 STATES = (translatable("normal"), translatable("just_awake"))
+
+
+def titles(names: Iterable[str]) -> pd.Index:
+    """Column names that keep the mark of `translatable`, which pandas' string type may drop."""
+    return pd.Index(list(names), dtype=object)
 
 
 def perceived_time_cells(subject: str = "S1") -> pd.DataFrame:
@@ -32,9 +39,9 @@ def perceived_time_cells(subject: str = "S1") -> pd.DataFrame:
     cells = cells[cells.pop("subject") == str(subject).upper()].reset_index(drop=True)
     if cells.empty:
         raise ValueError(tr("The subjects are S1, S2 and S3, not {subject!r}.", subject=subject))
-    for name, levels in (translatable("condition"), CONDITIONS), (translatable("state"), STATES):
+    for name, levels in zip(FACTORS, (CONDITIONS, STATES), strict=True):
         cells[name] = pd.Categorical(cells[name], levels).rename_categories(tr)
-    return cells
+    return cells.set_axis(titles([*FACTORS, *cells.columns[2:]]), axis=1)
 
 
 def perceived_time(subject: str = "S1") -> pd.DataFrame:
@@ -48,10 +55,10 @@ def perceived_time(subject: str = "S1") -> pd.DataFrame:
     cells = perceived_time_cells(subject)
     stream = Stream("perceived time", subject.upper())
     rows = cells.loc[cells.index.repeat(cells["n"]), ["condition", "state"]].reset_index(drop=True)
-    rows[translatable("seconds")] = np.concatenate(
+    rows["seconds"] = np.concatenate(
         [cell.mean + cell.sd * _standard_scores(stream, cell.n) for cell in cells.itertuples()]
     )
-    return rows
+    return rows.set_axis(titles([*FACTORS, translatable("seconds")]), axis=1)
 
 
 def _standard_scores(stream: Stream, n: int) -> np.ndarray:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from checker.datasets.bundled import titles
 from checker.i18n import tr, translatable
 
 DATA = Path(__file__).parent / "data"
@@ -12,7 +13,8 @@ DATA = Path(__file__).parent / "data"
 
 def _rows(name: str, columns: dict[str, Sequence[str] | None]) -> pd.DataFrame:
     """`columns` gives each factor's levels in order, and None for a column of numbers or names."""
-    rows = pd.read_csv(DATA / f"{name}.csv", encoding="utf-8").set_axis(list(columns), axis=1)
+    rows = pd.read_csv(DATA / f"{name}.csv", encoding="utf-8")
+    rows.columns = titles(columns)
     for column, levels in columns.items():
         if levels:
             rows[column] = pd.Categorical(rows[column], levels).rename_categories(tr)

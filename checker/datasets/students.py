@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from checker.datasets.bundled import titles
 from checker.datasets.stream import Stream
 from checker.i18n import tr
 from checker.models.table import Table
@@ -95,7 +96,8 @@ def student_measurements(
 
     def draw() -> pd.DataFrame:
         values = stream.normal(centres[cell], spreads[cell]).tolist()
-        return pd.DataFrame({**factors, y: [round(value, decimals) for value in values]})
+        columns = {**factors, y: [round(value, decimals) for value in values]}
+        return pd.DataFrame(columns, columns=titles(columns))
 
     return _first_accepted(draw, accept)
 

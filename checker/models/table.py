@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import ArrayLike
 
-from checker.i18n import spellings, tr
+from checker.i18n import spellings, title, tr
 
 
 def find_axis(variables: Sequence[str], key: str | int) -> int:
@@ -49,6 +49,11 @@ def find_level(variable: str, levels: Sequence[Any], key: object) -> int:
             known=", ".join(map(str, levels)),
         )
     )
+
+
+def as_name(label: object) -> str:
+    """As `str`, but a bundled name stays one that `title` translates."""
+    return label if isinstance(label, str) else str(label)
 
 
 def _fold(name: object) -> str:
@@ -112,7 +117,7 @@ class Table(NDArrayOperatorsMixin):
                 column = index.get_level_values(depth)
                 keep_order = isinstance(column, pd.CategoricalIndex)
                 code, labels = column.factorize(sort=keep_order, use_na_sentinel=False)
-                names.append(ascii_uppercase[len(names)] if name is None else str(name))
+                names.append(ascii_uppercase[len(names)] if name is None else as_name(name))
                 levels.append(labels.tolist())
                 codes.append(np.expand_dims(code, 1 - side) if values.ndim == 2 else code)
         shape = tuple(map(len, levels))
@@ -182,7 +187,7 @@ class Table(NDArrayOperatorsMixin):
         return Table(self.values, self._titles(), self.levels).to_frame()
 
     def _titles(self) -> list[str]:
-        translated = [tr(name) for name in self.variables]
+        translated = [title(name) for name in self.variables]
         return translated if len(set(translated)) == len(translated) else list(self.variables)
 
     def __repr__(self) -> str:

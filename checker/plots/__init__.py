@@ -1,8 +1,6 @@
-"""Figures. Each function draws on `ax`, or on a new figure, and returns the Axes.
+"""Figures. Each function draws on `ax`, or on a new figure, and returns the Axes."""
 
-Importing this package also lets all of Matplotlib's text show Japanese.
-"""
-
+from checker.i18n import language
 from checker.plots.chains import traces
 from checker.plots.counts import bars
 from checker.plots.distributions import densities, exceedance_curve
@@ -13,11 +11,12 @@ from checker.plots.grids import decomposition, heatmap, probability_matrix
 from checker.plots.intervals import forest
 from checker.plots.means import mean_plot, strip
 from checker.plots.mosaics import mosaic
-from checker.plots.sliders import Range, Slider, slider
+from checker.plots.sliders import Menu, Range, Slider, slider
 from checker.plots.style import COLOURS
 
 __all__ = [
     "COLOURS",
+    "Menu",
     "Range",
     "Slider",
     "bars",
@@ -38,4 +37,6 @@ __all__ = [
     "traces",
 ]
 
-enable_japanese()
+# `checker.set_language` does this when it is called after the import.
+if language() == "ja":
+    enable_japanese()

@@ -10,6 +10,7 @@ from checker.i18n import tr
 from checker.models import TwoFactorPosterior
 from checker.models.draws import finite_draws, whole_number
 from checker.plots import style
+from checker.plots.fonts import with_fonts
 from checker.plots.inputs import named_draws
 from checker.plots.labels import written
 
@@ -18,6 +19,7 @@ MAX_PANELS = 12
 MAX_CHAINS = 20
 
 
+@with_fonts
 def traces(
     draws: Any,
     of: Any = ("mu", "sigma_e"),

@@ -9,12 +9,14 @@ from matplotlib.ticker import PercentFormatter
 from checker.i18n import tr
 from checker.models.tables.counts import as_counts
 from checker.plots import style
+from checker.plots.fonts import with_fonts
 from checker.plots.inputs import table_of
 from checker.plots.labels import decimals_for, number, plain, points, variable
 
 HATCHES = ("", "//", "..", "\\\\", "xx")
 
 
+@with_fonts
 def bars(
     table: Any, *, proportions: bool = False, ax: Axes | None = None, title: str | None = None
 ) -> Axes:

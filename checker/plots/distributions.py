@@ -11,12 +11,14 @@ from checker.i18n import tr
 from checker.models import exceedance
 from checker.models.draws import finite_threshold
 from checker.plots import style
+from checker.plots.fonts import with_fonts
 from checker.plots.inputs import named_draws
 from checker.plots.labels import chance, short, written
 
 BINS = 512
 
 
+@with_fonts
 def densities(
     draws: Any,
     of: Any = None,
@@ -73,6 +75,7 @@ def densities(
     return ax
 
 
+@with_fonts
 def exceedance_curve(
     draws: Any,
     of: Any = None,

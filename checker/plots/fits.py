@@ -11,11 +11,13 @@ from checker.models import LogLinearFit, Model, Table, ipf_steps
 from checker.models.draws import finite_draws, finite_threshold, whole_number
 from checker.models.tables.goodness import chi2_tail
 from checker.plots import style
+from checker.plots.fonts import with_fonts
 from checker.plots.labels import chance, plain, written
 
 FLOOR = 1e-12
 
 
+@with_fonts
 def ipf_convergence(
     source: Any, *models: Any, cycles: int = 8, ax: Axes | None = None, title: str | None = None
 ) -> Axes:
@@ -61,6 +63,7 @@ def _course(steps: Any) -> tuple[np.ndarray, np.ndarray]:
     return np.arange(1, len(gaps) + 1) / a_cycle, gaps
 
 
+@with_fonts
 def chi_square(
     df: Any,
     observed: float | None = None,

@@ -11,11 +11,13 @@ from checker.i18n import tr
 from checker.models import LogLinearFit, Model
 from checker.models.notation import format_term, parse_term
 from checker.plots import style
+from checker.plots.fonts import with_fonts
 from checker.plots.labels import plain, variable
 
 MAX_SEARCHED = 7  # nodes, past which their order is left as it is
 
 
+@with_fonts
 def model_graph(
     model: Any,
     variables: Any = None,

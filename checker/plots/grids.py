@@ -8,9 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 
+from checker import i18n
 from checker.i18n import tr
 from checker.models import Table, TwoFactorPosterior, decompose
 from checker.plots import style
+from checker.plots.fonts import with_fonts
 from checker.plots.inputs import table_of
 from checker.plots.labels import (
     columns,
@@ -26,6 +28,7 @@ from checker.plots.labels import (
 GAP = 0.5  # between the blocks of a decomposition, in cells
 
 
+@with_fonts
 def heatmap(
     table: Any,
     *,
@@ -47,6 +50,7 @@ def heatmap(
     return ax
 
 
+@with_fonts
 def probability_matrix(
     source: Any, of: str = "a", c: float = 0, *, ax: Axes | None = None, title: str | None = None
 ) -> Axes:
@@ -72,6 +76,7 @@ def probability_matrix(
     return ax
 
 
+@with_fonts
 def decomposition(
     table: Any,
     *,
@@ -107,7 +112,7 @@ def decomposition(
     headings = [
         tr("table"),
         tr("constant") + ("" if font else f" {number(mean, decimals)}"),
-        *(tr("effect of {name}", name=tr(name)) for name in table.variables),
+        *(tr("effect of {name}", name=i18n.title(name)) for name in table.variables),
         tr("interaction"),
     ]
     headings = [plain(heading, int(step * cell[0] / 5.6)) for heading in headings]

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import product
+from statistics import NormalDist
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 
+from checker import i18n
 from checker.i18n import tr
 from checker.models import LogLinearFit, Table, TablePosterior, TwoFactorPosterior
 from checker.models.draws import finite_threshold
@@ -14,6 +16,7 @@ from checker.models.notation import format_term
 from checker.models.tables.fourfold import FourfoldReport, tail_area
 from checker.plots import style
 from checker.plots.distributions import require_positive
+from checker.plots.fonts import with_fonts
 from checker.plots.inputs import MAX_QUANTITIES, effect_names, named_draws, term_of
 from checker.plots.labels import decimals_for, joined, number, plain, written
 
@@ -26,6 +29,7 @@ class Row(NamedTuple):
     group: int = 0
 
 
+@with_fonts
 def forest(
     source: Any,
     of: Any = None,
@@ -98,7 +102,7 @@ def _ratio_rows(name: str | None, result: Any, level: float, group: int) -> list
     estimate, strata = result.estimate, result.counts.variables[2:]
     if isinstance(estimate, Table):
         labels = [
-            plain(joined(f"{tr(v)} = {x}" for v, x in zip(strata, levels, strict=True)), 32)
+            plain(joined(f"{i18n.title(v)} = {x}" for v, x in zip(strata, levels, strict=True)), 32)
             for levels in product(*estimate.levels)
         ]
     elif name is not None:
@@ -124,9 +128,7 @@ def _under_terms(rows: list[Row], terms: Sequence[tuple[int, ...]], table: Table
 
 
 def _lambda_rows(fit: LogLinearFit, term: tuple[int, ...], tail: float, group: int) -> list[Row]:
-    from scipy.special import ndtri
-
-    reach = -ndtri(tail) * np.ravel(fit.standard_errors[term])
+    reach = -NormalDist().inv_cdf(tail) * np.ravel(fit.standard_errors[term])
     cells = product(*(fit.observed.levels[axis] for axis in term))
     return [
         Row(plain(joined(levels), 32), x, x - half, x + half, group)

@@ -8,7 +8,8 @@ import numpy as np
 from matplotlib.mathtext import MathTextParser
 from numpy.typing import ArrayLike
 
-from checker.i18n import tr
+from checker.i18n import title
+from checker.plots.fonts import JAPANESE, in_fonts_that_have_them
 
 # As in Markdown: "$a_1$" is a formula, but "$5 to $10" is not.
 FORMULA = re.compile(r"(\$(?=\S)[^$]*[^$\s]\$(?!\d))")
@@ -67,7 +68,7 @@ def plain(label: object, width: int = 24, max_lines: int = MAX_LINES) -> str:
 
 
 def variable(name: object, width: int = 48) -> str:
-    return plain(tr(str(name)), width)
+    return plain(title(name), width)
 
 
 def written(text: object, width: int = 60) -> str:
@@ -75,13 +76,13 @@ def written(text: object, width: int = 60) -> str:
     parts = FORMULA.split(str(text))
     parts[::2] = [part.replace("$", r"\$") for part in parts[::2]]
     if len(parts) > 1 and all(map(_is_formula, parts[1::2])):
-        return "".join(parts)
+        return in_fonts_that_have_them("".join(parts))
     return "\n".join(plain(line, width, max_lines=6) for line in str(text).split("\n"))
 
 
 def _is_formula(text: str) -> bool:
     try:
-        MathTextParser("path").parse(text)
+        MathTextParser("path").parse(JAPANESE.sub("x", text))
     except ValueError:
         return False
     return True

@@ -11,12 +11,14 @@ from checker.i18n import tr
 from checker.models import CellSummary, Table, TwoFactorPosterior, cell_summary
 from checker.models.tables.fourfold import tail_area
 from checker.plots import style
+from checker.plots.fonts import with_fonts
 from checker.plots.inputs import table_of
 from checker.plots.labels import columns, plain, variable, written
 
 MAX_POINTS = 20_000
 
 
+@with_fonts
 def mean_plot(
     means: Any,
     *,
@@ -50,6 +52,7 @@ def mean_plot(
     return ax
 
 
+@with_fonts
 def strip(
     data: Any,
     y: Hashable,
@@ -60,10 +63,10 @@ def strip(
     title: str | None = None,
 ) -> Axes:
     """Every measurement in column `y` by the factors `a` and `b`, with each cell's mean."""
-    table = cell_summary(data, y, a, b).mean
-    rows = pd.DataFrame(data)
+    cells = cell_summary(data, y, a, b)
+    table, rows = cells.mean, pd.DataFrame(data)
     rng = np.random.default_rng(0)
-    response = variable(y)
+    response = variable(cells.response)
     if len(rows) > MAX_POINTS:
         response = tr(
             "{name} ({n:,} of {total:,} shown)", name=response, n=MAX_POINTS, total=len(rows)

@@ -14,6 +14,7 @@ from checker.models import LogLinearFit, Table, loglinear
 from checker.models.notation import format_term
 from checker.models.tables.counts import as_counts
 from checker.plots import style
+from checker.plots.fonts import with_fonts
 from checker.plots.inputs import table_of
 from checker.plots.labels import decimals_for, number, plain, points, variable
 
@@ -29,6 +30,7 @@ SHADES = {
 EDGE: dict[str, Any] = {"edgecolor": "#555555", "linewidth": 0.7}
 
 
+@with_fonts
 def mosaic(
     source: Any,
     model: Any = None,

@@ -17,9 +17,11 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from checker.i18n import tr
 from checker.models.draws import whole_number
 from checker.plots import style
+from checker.plots.fonts import supply_font
 from checker.plots.labels import columns
 
 DPI = 100
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,14 @@ class Range:
         return int(value) if self.is_whole else float(value)
 
 
+@dataclass(frozen=True)
+class Menu:
+    """A list or a dict of options, under a label other than its argument's name."""
+
+    options: Iterable[Any]
+    label: str
+
+
 class Slider:
     """What `slider` shows. `still` is the PNG of the starting values."""
 
@@ -68,6 +78,10 @@ class Slider:
     ) -> None:
         self._draw, self._panels, self._size = draw, panels, size
         self._ranges = {name: _choices(name, given) for name, given in ranges.items()}
+        self._labels = {
+            name: each.label if isinstance(each, Range | Menu) else None
+            for name, each in ranges.items()
+        }
         self._start = {
             name: each.first if isinstance(each, Range) else each[0][1]
             for name, each in self._ranges.items()
@@ -83,6 +97,7 @@ class Slider:
             for ax in axes:
                 style.canvas(ax, None)
             self._draw(axes if self._panels > 1 else axes[0], **(self._start | values))
+            supply_font(figure)
             figure.set_dpi(DPI)
             # savefig would lay the figure out in a draw of its own, and then draw it again.
             FigureCanvasAgg(figure).print_png(png, pil_kwargs={"compress_level": 3})
@@ -95,7 +110,9 @@ class Slider:
         """The controls, the picture and a place for errors, as one ipywidgets box."""
         import ipywidgets as widgets
 
-        controls = {name: _control(name, each) for name, each in self._ranges.items()}
+        controls = {
+            name: _control(self._labels[name] or name, each) for name, each in self._ranges.items()
+        }
         width = 2 + max((0.6 * columns(c.description) for c in controls.values()), default=0)
         for control in controls.values():
             control.style.description_width = f"{width:.0f}em"
@@ -133,7 +150,7 @@ def slider(
     figsize: tuple[float, float] | None = None,
     **ranges: Any,
 ) -> Slider:
-    """Show `draw(ax, **values)` with a control for each value: a `Range`, or a list of options.
+    """Show `draw(ax, **values)` with a control for each value: a `Range`, a list or a `Menu`.
 
     With `panels=2` or more, `draw` gets an array of Axes. `figsize` is in inches.
     """
@@ -144,18 +161,23 @@ def slider(
     size = figsize or (style.SIZE if panels == 1 else (min(4.4 * panels, 11), 3.8))
     shown = Slider(draw, ranges, panels, size)
     if get_ipython() is not None:
-        bundle = shown.widget()._repr_mimebundle_() | {
-            "image/png": b64encode(shown.still).decode("ascii"),
-            "text/plain": tr("Run this cell to use the sliders."),
-        }
-        display(bundle, raw=True)
+        # Spelt out, because ipywidgets 7 and 8 have different private methods for it.
+        view = {"model_id": shown.widget().model_id, "version_major": 2, "version_minor": 0}
+        still, hint = (
+            b64encode(shown.still).decode("ascii"),
+            tr("Run this cell to use the sliders."),
+        )
+        display({WIDGET_VIEW: view, "image/png": still, "text/plain": hint}, raw=True)
+        # In a reopened notebook no code runs to say so, and the widget may not load at all.
+        hint = escape(tr("If the picture is missing or does not move, run this cell again."))
+        display({"text/html": f'<small class="workbook-help">{hint}</small>'}, raw=True)
     return shown
 
 
 def _choices(name: str, given: Any) -> Range | list[tuple[str, Any]]:
     if isinstance(given, Range):
         return given
-    options = []
+    given, options = given.options if isinstance(given, Menu) else given, []
     if isinstance(given, Mapping):
         options = [(str(label), value) for label, value in given.items()]
     elif isinstance(given, tuple) and all(isinstance(x, Real) for x in given):
@@ -171,15 +193,14 @@ def _value(given: Range | list[tuple[str, Any]], control: Any) -> Any:
     return control.value if isinstance(given, Range) else given[control.value][1]
 
 
-def _control(name: str, given: Range | list[tuple[str, Any]]) -> Any:
+def _control(label: str, given: Range | list[tuple[str, Any]]) -> Any:
     import ipywidgets as widgets
 
     if not isinstance(given, Range):
         # A menu compares its values with ==, which fails on arrays, so it holds their positions.
-        positions = [(label, position) for position, (label, _) in enumerate(given)]
-        return widgets.Dropdown(options=positions, description=tr(name))
+        positions = [(text, position) for position, (text, _) in enumerate(given)]
+        return widgets.Dropdown(options=positions, description=label)
     look = {"min": given.low, "max": given.high, "value": given.first}
-    label = tr(name) if given.label is None else given.label
     if given.is_whole:
         return widgets.IntSlider(step=given.step or 1, description=label, **look)
     step = given.step or (given.high - given.low) / 100

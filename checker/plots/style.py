@@ -14,7 +14,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 from matplotlib.transforms import Bbox, ScaledTranslation
 
-from checker.plots.fonts import enable_japanese
+from checker.plots.fonts import supply_font
 from checker.plots.labels import plain, points, short, written
 
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
@@ -31,7 +31,6 @@ SMALL = 9
 
 
 def new_figure(size: tuple[float, float]) -> Figure:
-    enable_japanese()
     # Opaque, or dark text would vanish on a dark page.
     background = to_rgb(mpl.rcParams["figure.facecolor"])
     return plt.figure(figsize=size, layout="constrained", facecolor=background)
@@ -74,6 +73,7 @@ def legend(
     clear_of: Sequence[Artist] = (),
 ) -> None:
     """A legend beside the plot, where it hides nothing; under it if the plot is one of a row."""
+    supply_font(ax)  # before its texts are measured
     handles, labels = zip(*entries, strict=True)
     (width, height), place = room(ax), ax.get_subplotspec()
     taken = Bbox.union([ax.bbox, *(artist.get_window_extent() for artist in clear_of)])

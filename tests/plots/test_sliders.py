@@ -5,6 +5,7 @@ import pytest
 from nbclient import NotebookClient
 
 from checker import models, plots
+from checker.i18n import using_language
 
 
 def test_outside_ipython_it_draws_the_start_and_leaves_other_figures_alone(capsys):
@@ -48,6 +49,12 @@ def test_a_menu_hands_over_arrays_and_tables(container):
     assert list(map(id, seen)) == [id(tables[name]) for name in ("flat", "steep", "flat")]
 
 
+def test_a_control_bears_its_label_or_its_name_as_typed():
+    with using_language("ja"):
+        shown = plots.slider(lambda ax, **_: None, grade=[1, 2], fold=plots.Menu([3], "kind"))
+        assert [each.description for each in shown.widget().children[:2]] == ["grade", "kind"]
+
+
 def test_an_error_at_the_start_is_raised():
     with pytest.raises(ZeroDivisionError):
         plots.slider(lambda ax, n: 1 / n, n=plots.Range(0, 5))
@@ -71,7 +78,7 @@ def test_a_value_that_is_no_range_or_list_is_refused(given):
         plots.slider(lambda ax, x: None, x=given)
 
 
-def test_a_cell_has_one_output_with_the_widget_and_the_still(monkeypatch):
+def test_a_cell_has_the_widget_a_still_and_a_hint(monkeypatch):
     monkeypatch.delenv("MPLBACKEND", raising=False)
     call = "plots.slider(lambda ax, x: ax.plot([0, x]), x=plots.Range(0, 3))"
     sources = ["from checker import plots", call, f"{call};", "plots.heatmap([1, 2]);"]
@@ -80,4 +87,5 @@ def test_a_cell_has_one_output_with_the_widget_and_the_still(monkeypatch):
     still = {"image/png", "text/plain"}
     both = still | {"application/vnd.jupyter.widget-view+json"}
     outputs = [[set(output.data) for output in cell.outputs] for cell in notebook.cells]
-    assert outputs == [[], [both], [both], [still]]
+    assert outputs == [[], *[[both, {"text/html"}]] * 2, [still]]
+    assert "run this cell again" in notebook.cells[1].outputs[1].data["text/html"]

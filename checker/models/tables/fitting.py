@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from checker.i18n import tr
+from checker.i18n import title, tr
 from checker.models import ipf
 from checker.models.display import Report
 from checker.models.draws import whole_number
@@ -237,7 +237,7 @@ class LogLinearFit(Report):
 
     def _heading(self) -> str:
         key = ", ".join(
-            f"{letter} = {tr(name)}"
+            f"{letter} = {title(name)}"
             for axis, name in enumerate(self.model.variables)
             if (letter := format_term((axis,), self.model.variables)) != name
         )

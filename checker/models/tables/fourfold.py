@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from checker.i18n import tr
+from checker.i18n import title, tr
 from checker.models.display import Report
 from checker.models.notation import parse_term
 from checker.models.table import Table, find_level
@@ -119,8 +119,8 @@ class FourfoldReport(Report):
         return tr(
             "The odds of {column} = {left} rather than {right}, for {row} = {top} over those for "
             "{row} = {bottom}.",
-            row=tr(self.counts.variables[0]),
-            column=tr(self.counts.variables[1]),
+            row=title(self.counts.variables[0]),
+            column=title(self.counts.variables[1]),
             top=top,
             bottom=bottom,
             left=left,
@@ -129,7 +129,7 @@ class FourfoldReport(Report):
 
     @property
     def _pair(self) -> str:
-        return " × ".join(map(tr, self.counts.variables[:2]))
+        return " × ".join(map(title, self.counts.variables[:2]))
 
     def _notes(self) -> list[str]:
         return [self.comparison] if self.has_interval else [self.comparison, not_observed()]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from checker.i18n import tr
+from checker.i18n import title, tr
 from checker.models.table import FittedTable, Table
 from checker.models.tables.counts import as_counts
 from checker.models.tables.fourfold import FourfoldReport, fourfold, undefined, wald_interval
@@ -84,7 +84,7 @@ class OddsRatio(FourfoldReport):
             figures["2.5%"], figures["97.5%"] = self.interval()
         index: Any = [self._pair]
         if isinstance(estimate, Table):
-            index = estimate.to_series().index.set_names(list(map(tr, estimate.variables)))
+            index = estimate.to_series().index.set_names(list(map(title, estimate.variables)))
         return pd.DataFrame({name: np.ravel(values) for name, values in figures.items()}, index)
 
     def _notes(self) -> list[str]:
@@ -160,7 +160,7 @@ class MantelHaenszel(FourfoldReport):
         return float(low), float(high)
 
     def _heading(self) -> str:
-        strata = ", ".join(map(tr, self.counts.variables[2:])) or "–"
+        strata = ", ".join(map(title, self.counts.variables[2:])) or "–"
         return tr("Mantel-Haenszel odds ratio, given {strata}", strata=strata)
 
     def summary(self) -> pd.DataFrame:

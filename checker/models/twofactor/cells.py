@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from checker.i18n import tr
+from checker.i18n import title, tr
 from checker.models.draws import decimals_for
-from checker.models.table import Table, find_level
+from checker.models.table import Table, as_name, find_level
 
 MAX_CELLS = 2_500
 MAX_MAGNITUDE = 1e100  # sums of squares must stay finite
@@ -53,7 +53,7 @@ class CellSummary:
         rows = {"n": [str(size) for size in self.n.T.ravel()]}
         for name, table in ((tr("mean"), self.mean), (tr("SD"), self.sd)):
             rows[name] = [f"{value:.{decimals}f}" for value in table.T.ravel()]
-        titles = [tr(name) for name in self.n.T.variables]
+        titles = [title(name) for name in self.n.T.variables]
         return pd.DataFrame(rows, pd.MultiIndex.from_product(self.n.T.levels, names=titles)).T
 
     def __repr__(self) -> str:
@@ -75,7 +75,9 @@ def cell_summary(data: Any, y: Hashable, a: Hashable, b: Hashable) -> CellSummar
     shift = np.bincount(cell, x) / n.ravel()
     sd = np.sqrt(np.bincount(cell, (x - shift[cell]) ** 2) / n.ravel())
     mean = origin + shift
-    return CellSummary(n, n.like(mean.reshape(n.shape)), n.like(sd.reshape(n.shape)), str(y))
+    return CellSummary(
+        n, n.like(mean.reshape(n.shape)), n.like(sd.reshape(n.shape)), as_name(values.name)
+    )
 
 
 def given_summary(cells: Any, a: Hashable, b: Hashable, ddof: int, response: str) -> CellSummary:
@@ -178,7 +180,7 @@ def _factor(column: pd.Series) -> tuple[np.ndarray, list[Any]]:
 def _layout(factors: list[pd.Series]) -> tuple[np.ndarray, Table]:
     """The cell of each row, and the number of rows in each cell."""
     (j, down), (k, across) = map(_factor, factors)
-    names = [str(factor.name) for factor in factors]
+    names = [as_name(factor.name) for factor in factors]
     size = len(down) * len(across)
     if size > MAX_CELLS:
         raise ValueError(

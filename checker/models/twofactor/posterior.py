@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from checker.i18n import tr
+from checker.i18n import title, tr
 from checker.models.convergence import diagnose
 from checker.models.display import Report, annotate
 from checker.models.draws import elements, finite_threshold, read_only, summarize
@@ -123,7 +123,7 @@ class TwoFactorPosterior(Report):
             axis = table.axis(of)
             draws, labels = self.b if axis else self.a, pd.Index(table.levels[axis])
             labels.name = table.variables[axis]
-        labels = labels.set_names([tr(name) for name in labels.names])
+        labels = labels.set_names([title(name) for name in labels.names])
         counts = np.zeros((len(labels), len(labels)))
         for block in _blocks(len(draws)):
             x = np.ascontiguousarray(draws[block].reshape(-1, len(labels)).T)

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from checker.i18n import tr
+from checker.i18n import title, tr
 from checker.models.convergence import unmixed_note
 from checker.models.draws import check_size, read_only
 from checker.models.twofactor.cells import CellSummary
@@ -99,6 +99,6 @@ class RepeatedPosterior(TwoFactorPosterior):
         design = tr(
             "{people} people. Within people: {factors}.",
             people=self.people,
-            factors=", ".join(map(tr, self.within)) or tr("neither factor"),
+            factors=", ".join(map(title, self.within)) or tr("neither factor"),
         )
         return f"{design} {self._warning}".strip()
