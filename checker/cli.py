@@ -66,7 +66,12 @@ def _grade(options: argparse.Namespace) -> None:
     from checker.grading.pipeline import grade
 
     files = options.download, options.roster, options.worksheet
-    how = Options(confined=not options.unconfined, jobs=options.jobs)
+    how = Options(
+        confined=not options.unconfined,
+        jobs=options.jobs,
+        regrade=options.regrade,
+        run=options.run_all,
+    )
     print(grade(_course(options), options.name, *files, how).summary())
 
 
@@ -146,6 +151,19 @@ def _parser() -> argparse.ArgumentParser:
     )
     grade.add_argument(
         "--jobs", type=int, metavar="N", help=tr("notebooks at once; default: one a core")
+    )
+    grade.add_argument(
+        "--run",
+        action="store_true",
+        dest="run_all",
+        help=tr(
+            "also run every notebook, and queue those whose run disagrees with what they recorded"
+        ),
+    )
+    grade.add_argument(
+        "--regrade",
+        action="store_true",
+        help=tr("mark unchanged work again by this version's rules, and list the marks that move"),
     )
     grade.add_argument(
         "--unconfined", action="store_true", help=tr("run students' code with all your own rights")

@@ -1,5 +1,6 @@
 """What the commands share: the progress bar of every long step, and a quicker start."""
 
+import os
 import sys
 from collections.abc import Iterable
 from typing import TypeVar
@@ -10,11 +11,12 @@ Item = TypeVar("Item")
 
 
 def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterable[Item]:
+    usual = 0.1 if sys.stderr.isatty() else 5  # A log gets a line now and then.
     return tqdm(
         items,
         label,
         total,
-        mininterval=0.1 if sys.stderr.isatty() else 5,  # A log gets a line now and then.
+        mininterval=float(os.environ.get("TQDM_MININTERVAL", usual)),
         bar_format="{desc}: {n_fmt}/{total_fmt} |{bar:30}| {elapsed}",
     )
 

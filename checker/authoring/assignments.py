@@ -14,6 +14,7 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from textwrap import fill
 from typing import Any
 
 from nbformat import NotebookNode, v4
@@ -139,7 +140,19 @@ class Master:
                     name=name.removeprefix("answer_"),
                 )
                 raise BuildError([f"{self.path.name}: {fault}"])
+        with using_language(language):
+            nodes.append(self._last_cell())
         return new_notebook(nodes, language, assignment=self.path.stem)
+
+    def _last_cell(self) -> NotebookNode:
+        """It has no nbgrader id, so an assignment that has been graded can still gain it."""
+        names = ", ".join(f'"{question.id}"' for question in self.key.questions)
+        lines = [
+            "# " + tr("Before you hand in: run all cells, read this cell's output, and save."),
+            "from checker import check_all\n",
+            fill(f"check_all({names})", 88, subsequent_indent=" " * 10, break_long_words=False),
+        ]
+        return v4.new_code_cell("\n".join(lines), id="check-all")
 
     def _question(self, part: Part, question: Question, data: Any) -> list[NotebookNode]:
         cell, name, kind = part.cell, question.id, question.kind

@@ -1,7 +1,7 @@
-"""Taking submissions from their folders into the gradebook, several at a time.
+"""Taking submissions from their folders into the gradebook.
 
-Notebooks run in other processes, each awaited by a thread. Everything else happens in the calling
-thread, which is the gradebook's only writer.
+Most are marked from their records. The others run in processes of their own, each awaited by a
+thread. Only the calling thread writes to the gradebook.
 """
 
 import os
@@ -9,23 +9,24 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from traitlets.config import Config
 
-from checker.grading.course import Course, exclusively
+from checker.grading.course import Course, exclusively, write_whole
 from checker.grading.execution.launch import RunnerFailed
 from checker.grading.execution.limits import limits_of
-from checker.grading.execution.run import Files, Run
+from checker.grading.execution.run import Run
 from checker.grading.execution.runner import Runner
-from checker.grading.gradebook.entering import Clerk
+from checker.grading.execution.unavailable import ConfinementUnavailable
+from checker.grading.gradebook.entering import Done, enter
+from checker.grading.gradebook.last_run import Move, Record
 from checker.grading.gradebook.ledger import Ledger, open_gradebook
-from checker.grading.intake import Submission, choose_notebook
-from checker.grading.intake.entries import CHECKPOINTS, folder_entries
-from checker.grading.marking.digests import folder_digest
-from checker.grading.marking.faults import describe_fault
-from checker.grading.marking.scheme import Scheme, missing_module
-from checker.grading.notebook.repair import Repaired, repair
+from checker.grading.intake import Submission
+from checker.grading.intake.stamps import copy_stamps
+from checker.grading.marking.classmates import classmates_reasons
+from checker.grading.marking.digests import content_digest, file_digest, folder_digest
+from checker.grading.marking.examiner import Examiner, Marked, Paper
+from checker.grading.marking.scheme import Scheme
 from checker.grading.reports.autograded import autograded_notebook
 from checker.grading.results import Reason, Result
 from checker.i18n import tr, using_language
@@ -40,7 +41,8 @@ def _usable_cores() -> int:
 class Options:
     confined: bool = True
     jobs: int | None = None  # one for each core
-    force: bool = False  # also grade what has not changed
+    regrade: bool = False  # also mark what has not changed, and let its marks move
+    run: bool = False  # also run what is recorded, and queue any disagreement
     only: Callable[[str], bool] = lambda student_id: True
 
     def __post_init__(self) -> None:
@@ -52,11 +54,8 @@ class Options:
 class _Task:
     submission: Submission
     digest: str
-    notes: tuple[str, ...] = ()  # of its repair
-
-
-class _Unmarkable(Exception):
-    """There is no notebook to run, for the reason given."""
+    before: Record | None
+    keeps_marks: bool  # Neither the work nor the key has changed, and nobody asked for a regrade.
 
 
 @contextmanager
@@ -65,107 +64,164 @@ def open_batch(course: Course, name: str, config: Config, options: Options) -> I
     with exclusively(course), using_language(course.language):
         scheme = Scheme(course, name, limits_of(config))
         with open_gradebook(config) as gradebook:
-            ledger = Ledger(gradebook, name, config)
+            ledger = Ledger(gradebook, name)
             scheme.require_agreement(ledger.max_points)
-            yield Batch(course, scheme, Clerk(course, scheme, ledger), options)
+            yield Batch(course, scheme, ledger, options)
 
 
 class Batch:
-    def __init__(self, course: Course, scheme: Scheme, clerk: Clerk, options: Options) -> None:
-        self.course, self.scheme, self.clerk, self.options = course, scheme, clerk, options
+    def __init__(self, course: Course, scheme: Scheme, ledger: Ledger, options: Options) -> None:
+        self.course, self.scheme, self.ledger, self.options = course, scheme, ledger, options
         self.afresh = 0
+        self.outdated = 0  # how many keep the marks of another version
+        self.moves: list[Move] = []  # of work that has not changed
+        self.unavailable = ""  # why notebooks that had to be run were not
+        self._examiner = Examiner(course, scheme)
+        self._jobs = options.jobs or _usable_cores()
         self._failure: RunnerFailed | None = None
 
     def mark(self, submissions: Sequence[Submission]) -> list[Result]:
         wanted = [each for each in submissions if self.options.only(each.student_id)]
-        with closing(self._results(wanted)) as results:
-            finished = progress(results, tr("Grading"), len(wanted))
-            return sorted(finished, key=lambda result: result.student_id)
+        results = [self._misnamed(each) for each in wanted if _readable(each) != each.student_id]
+        wanted = [each for each in wanted if _readable(each) == each.student_id]
+        earlier, numbers = self.ledger.records(), {}
+        tasks = [self._task(each, earlier.get(each.student_id)) for each in wanted]
+        with closing(self._records(tasks)) as done:
+            entered = enter(self.ledger, progress(done, tr("Grading"), len(tasks)), earlier)
+            for record, result in entered:
+                results.append(result)
+                numbers[result.student_id] = record.numbers
+                self.outdated += record.is_outdated
+                self.moves += record.moves_since(earlier.get(result.student_id))
+        if self._failure:  # Only now, so that all that could be graded has been.
+            raise self._failure
+        results.sort(key=lambda result: result.student_id)
+        copied = dict(classmates_reasons(results, numbers))
+        return [
+            replace(r, reasons=(*r.reasons, copied[r.student_id])) if r.student_id in copied else r
+            for r in results
+        ]
 
-    def _results(self, submissions: Sequence[Submission]) -> Generator[Result, None, None]:
-        tasks = []
-        for submission in submissions:
-            readable = submission.student_id.encode(errors="replace").decode()
-            if readable != submission.student_id:  # The gradebook could not store it.
-                text = tr("The folder's name is not UTF-8 text. Please rename it.")
-                reason = Reason("folder_name", text)
-                yield replace(self.scheme.unmarked(readable, reason), questions=())
-                continue
-            digest = folder_digest(submission.folder)
-            if not self.options.force and (result := self.clerk.unchanged(submission, digest)):
-                yield result
+    def remarks(self) -> Iterator[str]:
+        """What the instructor should be told of this run."""
+        if self.moves or self.options.regrade:
+            yield tr("Marks that moved in unchanged work: {count}", count=len(self.moves))
+        for move in sorted(self.moves, key=lambda move: move.student_id):
+            old, new = ("-" if each is None else f"{each:g}" for each in (move.before, move.after))
+            yield f"  {move.student_id}  {move.question}: {old} -> {new}"
+        if self.outdated:
+            yield tr(
+                "Submissions that keep the marks of another version: {count}. --regrade marks them "
+                "by this version's rules, and lists what moves.",
+                count=self.outdated,
+            )
+        if self.unavailable:
+            yield tr("Notebooks without current outputs were not run, and are in review.")
+            yield self.unavailable
+
+    def _misnamed(self, submission: Submission) -> Result:
+        """The gradebook could not store its id."""
+        text = tr("The folder's name is not UTF-8 text. Please rename it.")
+        unmarked = self.scheme.unmarked(_readable(submission), Reason("folder_name", text))
+        return replace(unmarked, questions=())
+
+    def _task(self, submission: Submission, before: Record | None) -> _Task:
+        digest = folder_digest(submission.folder)
+        is_same = before and before.submission == digest and before.scheme in self.scheme.digests
+        return _Task(submission, digest, before, bool(is_same) and not self.options.regrade)
+
+    def _records(self, tasks: list[_Task]) -> Generator[Done, None, None]:
+        waiting = []
+        for task in tasks:
+            path = self.course.autograded(task.submission.student_id, self.scheme.name)
+            if (
+                (before := task.before)
+                and task.keeps_marks
+                and not self.options.run
+                and (before.scheme, before.notebook) == (self.scheme.digest, file_digest(path))
+            ):
+                yield task.submission, before
             else:
-                tasks.append(_Task(submission, digest))
-        self.afresh = len(tasks)
-        if tasks:
-            yield from self._graded(tasks)
+                waiting.append(task)
+        self.afresh = sum(not task.keeps_marks for task in waiting)
+        to_run = []
+        for task, record in zip(waiting, map(self._without_running, waiting), strict=True):
+            if record:
+                yield task.submission, record
+            else:
+                to_run.append(task)
+        if to_run:
+            yield from self._by_running(to_run)
 
-    def _graded(self, tasks: list[_Task]) -> Iterator[Result]:
-        jobs = min(self.options.jobs or _usable_cores(), len(tasks))
+    def _without_running(self, task: _Task) -> Record | None:
+        """None if it has to be run."""
+        try:
+            paper = self._read(task)
+            if paper.recorded.unknown or self.options.run:
+                return None
+            marked = self._examiner.from_records(paper)
+        except (Exception, SystemExit) as error:
+            marked = self._examiner.failed(task.submission.student_id, error)
+        return self._filed(task, marked)
+
+    def _read(self, task: _Task) -> Paper:
+        return self._examiner.read(task.submission, task.before and task.before.judged)
+
+    def _by_running(self, tasks: list[_Task]) -> Iterator[Done]:
+        jobs = min(self._jobs, len(tasks))
         runner = Runner(self.options.confined, jobs, self.scheme.limits, [self.course.root])
-        running: dict[Future[Run], _Task] = {}
+        running: dict[Future[Run], tuple[_Task, Paper]] = {}
         with ExitStack() as stack:
             threads = ThreadPoolExecutor(jobs)
             stack.callback(threads.shutdown, wait=False, cancel_futures=True)
-            stack.enter_context(runner)
+            try:
+                stack.enter_context(runner)
+            except ConfinementUnavailable as error:
+                if self.options.run:
+                    raise
+                self.unavailable = str(error)
             for task in tasks:
-                try:
-                    repaired, files = self._prepared(task.submission)
-                except Exception as error:
-                    yield self._unmarked(task, error)
+                paper = self._read(task)
+                if self.unavailable:
+                    yield self._finished(task, self._examiner.not_run, paper, self.unavailable)
                     continue
-                run = threads.submit(runner.run, repaired, files)
-                running[run] = replace(task, notes=tuple(repaired.notes))
+                run = threads.submit(runner.run, paper.repaired, self._examiner.files(paper))
+                running[run] = task, paper
                 # Enough in hand to keep the workers busy, and no more: memory stays flat.
                 yield from self._finish_until(running, 2 * jobs)
             yield from self._finish_until(running, 0)
-        if self._failure:  # Only now, so that all that could be graded has been.
-            raise self._failure
 
-    def _prepared(self, submission: Submission) -> tuple[Repaired, Files]:
-        choice = choose_notebook(submission.folder, self.scheme.source)
-        if choice.notebook is None or choice.path is None:
-            raise _Unmarkable(choice.reason)
-        source_folder = self.course.source(self.scheme.name).parent
-        theirs = {**_support_files(choice.path.parent), **choice.zipped}
-        files = {**theirs, **_support_files(source_folder)}
-        return repair(choice.notebook, self.scheme.source), files
-
-    def _finish_until(self, running: dict[Future[Run], _Task], left: int) -> Iterator[Result]:
+    def _finish_until(
+        self, running: dict[Future[Run], tuple[_Task, Paper]], left: int
+    ) -> Iterator[Done]:
         while len(running) > left:
             for future in wait(running, return_when=FIRST_COMPLETED).done:
-                task = running.pop(future)
-                try:
-                    run = future.result()
-                    judged = self.scheme.judge(task.submission.student_id, run)
-                    judged = replace(judged, notes=task.notes + judged.notes)
-                    retry = bool(missing_module(run))  # The instructor may install it.
-                    shown = autograded_notebook(judged, run.notebook)
-                    result = self.clerk.save(task.submission, task.digest, judged, shown, retry)
-                except RunnerFailed as failure:
+                task, paper = running.pop(future)
+                if isinstance(failure := future.exception(), RunnerFailed):
                     self._failure = self._failure or failure
-                    continue
-                except (Exception, SystemExit) as error:
-                    result = self._unmarked(task, error)
-                yield result
+                else:
+                    yield self._finished(task, self._from_run, paper, future)
 
-    def _unmarked(self, task: _Task, error: BaseException) -> Result:
-        """The formgrader gets a blank notebook, in which the instructor can mark by hand."""
-        is_final = isinstance(error, _Unmarkable)
-        fault = describe_fault(error, self.course.key(self.scheme.name))
-        reason = Reason("grading_failed", tr("Grading failed: {fault}", fault=fault))
-        if is_final:
-            reason = Reason("no_notebook", str(error))
-        judged = self.scheme.unmarked(task.submission.student_id, reason)
-        blank = autograded_notebook(judged, repair({}, self.scheme.source).notebook)
-        return self.clerk.save(task.submission, task.digest, judged, blank, retry=not is_final)
+    def _from_run(self, paper: Paper, run: Future[Run]) -> Marked:
+        return self._examiner.from_run(paper, run.result(), compare=self.options.run)
+
+    def _finished(self, task: _Task, mark: Callable[..., Marked], *arguments: object) -> Done:
+        try:
+            marked = mark(*arguments)
+        except (Exception, SystemExit) as error:
+            marked = self._examiner.failed(task.submission.student_id, error)
+        return task.submission, self._filed(task, marked)
+
+    def _filed(self, task: _Task, marked: Marked) -> Record:
+        """Files come first and marks last, so work that is killed midway is simply done again."""
+        scheme = self.scheme.digest if marked.is_final or task.keeps_marks else ""
+        record = Record(marked.judged, task.digest, scheme, numbers=marked.numbers)
+        record = record.after(task.before, task.keeps_marks, was_compared=self.options.run)
+        path = self.course.autograded(task.submission.student_id, self.scheme.name)
+        write_whole(path, content := autograded_notebook(record.judged, marked.notebook))
+        copy_stamps(task.submission.folder, path.parent)
+        return replace(record, notebook=content_digest(content))
 
 
-def _support_files(folder: Path) -> Files:
-    """What a notebook may open or import: the other files of its folder."""
-    return {
-        entry.name: entry.path
-        for entry in folder_entries(folder)
-        if entry.path and not entry.fault and CHECKPOINTS not in entry.parts
-        if entry.path.suffix != ".ipynb"
-    }
+def _readable(submission: Submission) -> str:
+    return submission.student_id.encode(errors="replace").decode()

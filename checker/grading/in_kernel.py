@@ -35,9 +35,9 @@ def points(assignment: str, question: str, namespace: Mapping[str, Any]) -> floa
         clear_output()  # The output of `check`, if the student has IPython show every value.
     with warnings.catch_warnings(action="ignore"):
         _answers[question] = Answer.of(namespace.get(question))
-        key = _only(_key(assignment), question)
+        key = _up_to(_key(assignment), question)
         answers = {q.id: _answers.get(q.id, namespace.get(q.id)) for q in key.questions}
-        mark = key.mark(namespace.get("student_id"), answers)[-1]
+        mark = key.mark(namespace.get("student_id"), answers, namespace.get("In", ()))[-1]
     if not mark.points > 0:
         verdict = mark.verdict
         raise AssertionError(": ".join(filter(None, [verdict.mistake_title, verdict.message])))
@@ -57,13 +57,7 @@ def _key(assignment: str) -> Assignment:
     )
 
 
-def _only(key: Assignment, question: str) -> Assignment:
-    """The key cut down to one question and those that it follows from."""
-    needed = {question}
-    for each in reversed(key.questions):
-        if each.id in needed:
-            needed.update(" ".join(each.follows).split())
-    questions = [each for each in key.questions if each.id in needed]
-    if not questions:
-        raise KeyError(question)
-    return replace(key, questions=questions)
+def _up_to(key: Assignment, question: str) -> Assignment:
+    """The key without the later questions."""
+    place = [each.id for each in key.questions].index(question)
+    return replace(key, questions=key.questions[: place + 1])

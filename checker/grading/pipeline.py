@@ -98,7 +98,7 @@ def grade(
         lines = class_lines(name, results, roster, excused)
         list_class(book, name, batch.scheme.questions, results, lines, revision)
     missing = sum(line.status == "missing" for line in lines)
-    return Graded(results, batch.afresh, missing, report, returned, notices)
+    return Graded(results, batch.afresh, missing, report, returned, [*notices, *batch.remarks()])
 
 
 def _with_identity(result: Result, identity: Identity) -> Result:

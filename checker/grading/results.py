@@ -53,12 +53,18 @@ class Result:
     name: str = ""
     lms: Mapping[str, str] = field(default_factory=dict)  # the LMS's own identifiers
     typed_id: str | None = None  # what the student typed, which chose their data
+    corrected_id: str | None = None  # what was typed over it after it had been marked
     reasons: tuple[Reason, ...] = ()
     notes: tuple[str, ...] = ()  # what was mended or stopped; the student may see these
     submitted: bool = True
     seconds_late: float = 0
     late_penalty: float = 0
     code_seconds: float = 0
+
+    @property
+    def claimed_id(self) -> str | None:
+        """Whose work the notebook says it is."""
+        return self.corrected_id or self.typed_id
 
     @property
     def status(self) -> Literal["graded", "needs_review", "missing"]:
@@ -77,6 +83,13 @@ class Result:
     @property
     def was_judged(self) -> bool:
         return any(question.verdict is not None for question in self.questions)
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether every computed answer has its points."""
+        return bool(self.questions) and all(
+            question.by_hand or question.points is not None for question in self.questions
+        )
 
     @property
     def awaits_manual_mark(self) -> bool:

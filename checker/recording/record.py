@@ -14,7 +14,7 @@ from numbers import Integral
 import numpy as np
 
 from checker.answers import Answer
-from checker.recording.recipes import Recipes
+from checker.recording.recipes import Recipe
 
 FORMAT = 1
 STUDENT_ID = "student_id"
@@ -36,9 +36,9 @@ class Record:
         return f'<span {ATTRIBUTE}="{encoded}"></span>' if len(encoded) <= MAX_ENCODED else ""
 
 
-def full_recipe(value: str, recipes: Recipes) -> str:
+def full_recipe(value: str, student_id: Recipe) -> str:
     """With the ID's own, because a typed answer depends on the data as well."""
-    return f"{value}.{recipes[STUDENT_ID].digest}"
+    return f"{value}.{student_id.digest}"
 
 
 def id_text(student_id: object) -> str | None:

@@ -11,7 +11,7 @@ from checker.datasets import has_id
 from checker.i18n import tr, translatable
 from checker.recording.recipes import UNSET, Recipe, Recipes
 from checker.recording.record import STUDENT_ID, Record, full_recipe, id_text, shown
-from checker.study.display import LOOKS, ShownVerdict, inline_html
+from checker.study.display import LOOKS, ShownVerdict, inline_html, show
 from checker.study.session import shell
 
 # Each with the look of the verdict that is most like it.
@@ -45,13 +45,16 @@ _digests: defaultdict[str, list[str]] = defaultdict(list)  # of each variable, a
 
 
 def record_answer(question: str, value: Any, form: str) -> RecordedVerdict:
-    answer = Answer.of(value)
+    return show(_recorded(question, Answer.of(value), form))
+
+
+def _recorded(question: str, answer: Answer, form: str) -> RecordedVerdict:
     verdict = RecordedVerdict(**vars(judge_form(form, answer)))
     if shell() is None:
         return verdict
     recipes = _recipes()
     recipe, student_id = recipes.checked.get(question, UNSET), _student_id()
-    record = Record(question, student_id, full_recipe(recipe.digest, recipes), answer)
+    record = Record(question, student_id, full_recipe(recipe.digest, recipes[STUDENT_ID]), answer)
     _checks[question] = _Check(record, verdict.status, recipe, "")
     _digests[question].append(recipes[question].digest)
     # A later question may use an earlier one's variable for something else.

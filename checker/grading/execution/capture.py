@@ -5,11 +5,8 @@ import json
 from base64 import b64encode
 from typing import Any
 
-from checker.grading.notebook.outputs import IMAGE_TYPES, TEXT_TYPES
+from checker.grading.notebook.outputs import CELL_CHARACTERS, CELL_OUTPUTS, IMAGE_TYPES, TEXT_TYPES
 from checker.i18n import tr
-
-CELL_CHARACTERS = 50_000
-CELL_OUTPUTS = 200
 
 
 class Recorder:

@@ -19,6 +19,7 @@ import psutil
 from platformdirs import user_cache_path
 
 from checker.grading.execution.limits import Limits
+from checker.grading.execution.unavailable import ConfinementUnavailable
 from checker.grading.execution.view import library_folders
 from checker.i18n import tr
 from checker.paths import PACKAGE
@@ -42,19 +43,6 @@ if package not in libraries:
 from checker.grading.execution.{module} import main
 main()
 """
-
-
-class ConfinementUnavailable(ValueError):
-    def __init__(self, cause: str) -> None:
-        super().__init__(
-            tr(
-                "Students' code cannot be confined on this machine ({cause}), so none was run. "
-                "Grade on Linux with user namespaces allowed (WSL 2 or a virtual machine will do), "
-                "or pass --unconfined to run the notebooks with full access to your files and "
-                "network. See docs/confinement.md.",
-                cause=cause,
-            )
-        )
 
 
 class RunnerFailed(ValueError):
@@ -147,7 +135,7 @@ class Launcher:
 class ConfinedLauncher(Launcher):
     def __init__(self, limits: Limits, hidden: Sequence[Path]) -> None:
         if sys.platform != "linux":
-            raise ConfinementUnavailable(tr("it does not run Linux"))
+            raise ConfinementUnavailable
         super().__init__()
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         settings = {"limits": asdict(limits), "hidden": [str(path) for path in hidden]}

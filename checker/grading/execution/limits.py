@@ -40,7 +40,6 @@ REASONS = {
     "time": translatable("it ran past the time limit"),
     "memory": translatable("it used too much memory"),
     "processes": translatable("it started too many processes"),
-    "input": translatable("it waited for keyboard input"),
     "exit": translatable("it told Python to exit"),
     "crash": translatable("it ended or crashed Python"),
 }

@@ -21,15 +21,15 @@ from checker.answers import Answer
 from checker.grading.execution.launch import Launcher, RunnerFailed, Student
 from checker.grading.execution.limits import MB, REASONS, Limits
 from checker.grading.execution.run import Files, Run
-from checker.grading.execution.script import Step, steps_of
 from checker.grading.execution.watchdog import Watchdog
 from checker.grading.notebook.outputs import error_output, read_output, text
 from checker.grading.notebook.roles import grade_id, is_test
+from checker.grading.notebook.script import Step, steps_of
 from checker.i18n import tr
+from checker.recording.record import id_text
 
 ANSWER_BYTES = 8 * MB  # what a process may send besides its outputs
 RESTART_SECONDS = 1  # charged for each attempt, so that their number is bounded too
-MAX_ID = 200
 
 
 class Session:
@@ -113,6 +113,7 @@ class Session:
         notebook = copy(self._notebook)
         notebook.cells = cells = [copy(cell) for cell in notebook.cells]
         answers: dict[str, Answer] = {}
+        lost: dict[str, str] = {}
         student_id, code_seconds, count = None, 0.0, 0
         for cell in cells:
             if cell.cell_type == "code":
@@ -125,7 +126,9 @@ class Session:
                 student_id = result
             elif step.action == "answer":
                 if answers.get(step.text, Answer()).is_blank:
-                    answers[step.text] = result or Answer()
+                    answers[step.text], cause = result or (Answer(), "")
+                    if cause := cause or step.reason:
+                        lost[step.text] = cause
             elif result is not None:
                 cell.execution_count = count = count + 1
                 cell.outputs += [from_dict(read_output(output, count)) for output in result]
@@ -140,7 +143,7 @@ class Session:
                 cell.outputs.append(from_dict(error_output(tr("Cell stopped"), note)))
         if not finished:
             self._notes.append(tr("The notebook used up its time before it reached the end."))
-        return Run(answers, student_id, notebook, self._notes, code_seconds, finished)
+        return Run(answers, student_id, notebook, self._notes, code_seconds, finished, lost)
 
 
 def _size(file: Path | bytes) -> float:
@@ -154,5 +157,6 @@ def _result(step: Step, content: Any) -> Any:
     if step.action == "run":
         return [read_output(output, 0) for output in content]
     if step.action == "id":
-        return None if content is None else text(content)[:MAX_ID]
-    return Answer.from_json(json.loads(text(json.dumps(content, ensure_ascii=False))))
+        return id_text(content)
+    answer, cause = json.loads(text(json.dumps(content, ensure_ascii=False)))
+    return Answer.from_json(answer), text(cause)[:100]

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import traceback
 from collections.abc import Callable
-from contextlib import nullcontext, redirect_stderr, redirect_stdout
+from contextlib import nullcontext, redirect_stderr, redirect_stdout, suppress
 from typing import Any, NoReturn
 
 from IPython.core.displayhook import DisplayHook
@@ -18,6 +18,7 @@ from traitlets.config import Config
 
 from checker.grading.execution.capture import Recorder, Stream
 from checker.grading.execution.figures import discard_figures, show_figures_inline
+from checker.grading.execution.losses import Losses, NoKeyboard
 from checker.grading.notebook.outputs import error_output
 from checker.grading.notebook.statements import assigned_names, changed_names
 from checker.i18n import tr
@@ -27,8 +28,8 @@ INSTALLS = re.compile(rf"\b({'|'.join(INSTALLERS)}|apt)\d*\b.*\b((un)?install|ad
 TRACEBACK_FRAMES, ERROR_CHARACTERS = 8, 2_000
 
 
-class Stopped(BaseException):
-    """The cell cannot go on. Not an Exception, or `except Exception` would ask again for ever."""
+class Stopped(Exception):
+    """The cell cannot go on. It never reaches the student's code."""
 
     def __init__(self, reason: str) -> None:
         self.reason = reason
@@ -60,6 +61,7 @@ class Shell(InteractiveShell):
         self._streams = Stream("stdout", self.recorder), Stream("stderr", self.recorder)
         self._depth = 0
         self._reason: str | None = None
+        self._error: BaseException | None = None
         super().__init__(
             config=Config({"HistoryManager": {"enabled": False}}),
             displayhook_class=_Results,
@@ -73,11 +75,15 @@ class Shell(InteractiveShell):
 
     def start_afresh(self) -> None:
         self.reset()
+        self.losses = Losses()
         self.user_ns.update(exit=sys.exit, quit=sys.exit)
 
-    def run_notebook_cell(self, code: str, stop_before: int | None = None) -> list[dict[str, Any]]:
+    def run_notebook_cell(
+        self, code: str, stop_before: int | None = None, why: str | None = None
+    ) -> list[dict[str, Any]]:
         """The cell's outputs. With `stop_before`, the cell ends before that statement."""
         self._stop_before, self._reason, self._statements = stop_before, None, 0
+        self._why = why
         if stop_before is not None and stop_before < 0:  # It cannot even be parsed safely.
             self._forget(assigned_names(code))
             return []
@@ -87,17 +93,31 @@ class Shell(InteractiveShell):
             raise Stopped(self._reason)
         return self.recorder.take()
 
+    def value_of(self, expression: str) -> Any:
+        """None if it has none."""
+        with redirect_stdout(self._streams[0]), suppress(Exception, NoKeyboard):
+            return self.ev(expression)
+        return None
+
     async def run_ast_nodes(self, nodelist: list[ast.stmt], *args: Any, **options: Any) -> Any:
+        """A cell goes on past a statement that fails only because it is being run here."""
         if self._depth:
             return await super().run_ast_nodes(nodelist, *args, **options)
+        shows, failed = options.pop("interactivity"), False
+        for node in nodelist[: self._stop_before]:
+            self._error = None
+            mode = shows if shows == "all" or node is nodelist[-1] else "none"
+            failed = await super().run_ast_nodes([node], *args, interactivity=mode, **options)
+            if self._reason:
+                return True
+            if not self.losses.after(node, self._error if failed else None) and failed:
+                break
         if self._stop_before is None:
-            failed = await super().run_ast_nodes(nodelist, *args, **options)
-            if not self._reason:
-                self.on_statement(len(nodelist))  # Only the drawing of figures is left.
+            self.on_statement(len(nodelist))  # Only the drawing of figures is left.
             return failed
-        options["interactivity"] = "none"
-        failed = await super().run_ast_nodes(nodelist[: self._stop_before], *args, **options)
         self._forget(changed_names(nodelist[self._stop_before :]))
+        if self._why != "exit":  # That would have ended the student's kernel too.
+            self.losses.stopped(nodelist[self._stop_before :], self._why or "")
         discard_figures()
         return failed
 
@@ -123,7 +143,7 @@ class Shell(InteractiveShell):
 
     def showtraceback(self, exc_tuple: Any = None, *_: Any, **__: Any) -> None:
         """Python's plain traceback: IPython's takes longer to make than most notebooks to run."""
-        error = (exc_tuple or sys.exc_info())[1]
+        self._error = error = (exc_tuple or sys.exc_info())[1]
         if reason := _stop_reason(error):
             self._reason = reason
         elif error is not None:
@@ -168,14 +188,12 @@ class Shell(InteractiveShell):
 
 
 def _stop_reason(error: BaseException | None) -> str | None:
-    if isinstance(error, Stopped):
-        return error.reason
     kinds = {SystemExit: "exit", MemoryError: "memory", BlockingIOError: "processes"}
     return next((reason for kind, reason in kinds.items() if isinstance(error, kind)), None)
 
 
 def _refuse_input(*_: Any, **__: Any) -> NoReturn:
-    raise Stopped("input")
+    raise NoKeyboard(tr("Nobody can type an answer during grading."))
 
 
 def _skip_installation(line: str) -> None:

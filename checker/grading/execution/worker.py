@@ -21,6 +21,7 @@ import numpy as np
 from checker.answers import Answer
 from checker.grading.execution.shell import Shell, Stopped
 from checker.i18n import set_language
+from checker.recording.record import id_text
 
 # Once through what most notebooks do, so that no child pays for a first use.
 WARM_UP = """
@@ -80,14 +81,15 @@ class Worker:
 
     def _carry_out(self, step: dict[str, Any]) -> Any:
         if step["action"] == "run":
-            return self._shell.run_notebook_cell(step["text"], step["stop_before"])
-        value = None if step["reason"] else self._shell.user_ns.get(step["text"])
+            return self._shell.run_notebook_cell(step["text"], step["stop_before"], step["reason"])
+        value = None if step["reason"] else self._shell.value_of(step["expression"] or step["text"])
         if step["action"] == "id":
-            return str(value) if isinstance(value, str | int | np.integer) else None
+            return id_text(value)
         try:
-            return asdict(Answer.of(value))
+            answer = Answer.of(value)
         except Exception:  # An object of the student's own can raise anything.
-            return asdict(Answer(foreign=type(value).__name__))
+            answer = Answer(foreign=type(value).__name__)
+        return asdict(answer), self._shell.losses.cause(step["text"])
 
     def _send(self, kind: str, content: Any, seconds: float = 0) -> None:
         line = memoryview(_encode([kind, content, seconds]).encode() + b"\n")

@@ -1,21 +1,44 @@
 """Marks in nbgrader's gradebook.db. What the instructor entered there is read, never changed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from types import SimpleNamespace
 
 from alembic.script import ScriptDirectory
 from nbgrader import api
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.dbutil import ALEMBIC_DIR
-from sqlalchemy import Column, MetaData, String, Table, Text, create_engine, inspect, select, text
+from sqlalchemy import (
+    Column,
+    MetaData,
+    String,
+    Table,
+    Text,
+    create_engine,
+    false,
+    inspect,
+    select,
+    text,
+)
 from traitlets.config import Config
 
 from checker.grading.gradebook.book import TABLES
 from checker.grading.gradebook.last_run import Record
+from checker.grading.gradebook.rows import Rows
 from checker.grading.results import Reason, Result
 from checker.i18n import tr
 
+STUDENTS, SUBMISSIONS, NOTEBOOKS, GRADES, COMMENTS = (
+    each.__table__
+    for each in (
+        api.Student,
+        api.SubmittedAssignment,
+        api.SubmittedNotebook,
+        api.Grade,
+        api.Comment,
+    )
+)
 # Beside nbgrader's tables, so that a record and its marks are saved together or not at all.
 RECORDS = Table(
     "workbook_record",
@@ -48,82 +71,88 @@ def recorded_notebook(gradebook: api.Gradebook, name: str) -> api.Notebook | Non
 
 
 class Ledger:
-    """One assignment's part of the gradebook.
+    """One assignment's part of the gradebook."""
 
-    It uses nbgrader's tables directly, because each of nbgrader's own methods commits.
-    """
-
-    def __init__(self, gradebook: api.Gradebook, name: str, config: Config) -> None:
-        self.db = gradebook.db()
+    def __init__(self, gradebook: api.Gradebook, name: str) -> None:
+        self._engine = gradebook.engine
         notebook = recorded_notebook(gradebook, name)
         graded = [*notebook.grade_cells, *notebook.task_cells] if notebook else []
         commented = [*notebook.solution_cells, *notebook.task_cells] if notebook else []
         self.max_points = {cell.name: cell.max_score for cell in graded}
-        self.grade_cells = {cell.id: cell.name for cell in graded}
-        self.comment_cells = {cell.id: cell.name for cell in commented}
-        self.notebook_id = notebook and notebook.id
-        self.assignment_id = notebook and notebook.assignment_id
+        self._grade_cells = {cell.id: cell.name for cell in graded}
+        self._comment_cells = {cell.id: cell.name for cell in commented}
+        self._notebook_id = notebook and notebook.id
+        self._assignment_id = notebook and notebook.assignment_id
 
-    def record(self, student_id: str) -> Record | None:
-        stored = self.db.scalar(
-            select(RECORDS.c.record)
-            .join(api.SubmittedNotebook, api.SubmittedNotebook.id == RECORDS.c.notebook_id)
-            .join(api.SubmittedAssignment)
-            .where(api.SubmittedNotebook.notebook_id == self.notebook_id)
-            .where(api.SubmittedAssignment.assignment_id == self.assignment_id)
-            .where(api.SubmittedAssignment.student_id == student_id)
+    def records(self) -> dict[str, Record]:
+        """By gradebook id."""
+        query = (
+            select(SUBMISSIONS.c.student_id, RECORDS.c.record)
+            .join(NOTEBOOKS, NOTEBOOKS.c.assignment_id == SUBMISSIONS.c.id)
+            .join(RECORDS, RECORDS.c.notebook_id == NOTEBOOKS.c.id)
+            .where(NOTEBOOKS.c.notebook_id == self._notebook_id)
         )
-        return None if stored is None else Record.from_json(stored)
+        with self._engine.connect() as db:
+            records = ((key, Record.from_json(stored)) for key, stored in db.execute(query))
+            return {student_id: record for student_id, record in records if record}
 
     @contextmanager
-    def entry(self, student_id: str, name: str) -> Iterator["Entry"]:
-        """A student's rows, made if need be. All changes to them are saved at once, on leaving."""
-        try:
-            yield Entry(self, student_id, name)
-            self.db.commit()
-        finally:
-            self.db.rollback()
+    def entries(self, names: Mapping[str, str]) -> Iterator[dict[str, "Entry"]]:
+        """These students' rows, made if need be. All changes are saved at once, on leaving."""
+        with self._engine.begin() as db:
+            # A write comes first, so that no mark is entered by hand between our reads and writes.
+            db.execute(RECORDS.delete().where(false()))
+            known = set(db.scalars(select(STUDENTS.c.id).where(STUDENTS.c.id.in_(names))))
+            if new := [{"id": k, "last_name": names[k] or None} for k in names if k not in known]:
+                db.execute(STUDENTS.insert(), new)
+            students = Rows(db, STUDENTS, id=names)
+            submissions = Rows(
+                db, SUBMISSIONS, student_id=names, assignment_id=[self._assignment_id]
+            )
+            ids = {key: submissions(key, self._assignment_id).id for key in names}
+            notebooks = Rows(
+                db, NOTEBOOKS, assignment_id=ids.values(), notebook_id=[self._notebook_id]
+            )
+            books = {key: notebooks(ids[key], self._notebook_id) for key in names}
+            book_ids = [each.id for each in books.values()]
+            grades = Rows(db, GRADES, notebook_id=book_ids, cell_id=self._grade_cells)
+            comments = Rows(db, COMMENTS, notebook_id=book_ids, cell_id=self._comment_cells)
+            entries = {
+                key: Entry(
+                    names[key] or _full_name(students(key)),
+                    book,
+                    {name: grades(book.id, cell) for cell, name in self._grade_cells.items()},
+                    {name: comments(book.id, cell) for cell, name in self._comment_cells.items()},
+                )
+                for key, book in books.items()
+            }
+            yield entries
+            grades.save()
+            records = {e.notebook.id: e.record.to_json() for e in entries.values() if e.record}
+            if records:
+                db.execute(RECORDS.delete().where(RECORDS.c.notebook_id.in_(records)))
+                stored = [{"notebook_id": key, "record": each} for key, each in records.items()]
+                db.execute(RECORDS.insert(), stored)
 
 
+def _full_name(student: SimpleNamespace) -> str:
+    return " ".join(filter(None, [student.first_name, student.last_name]))
+
+
+@dataclass
 class Entry:
-    def __init__(self, ledger: Ledger, student_id: str, name: str) -> None:
-        self._ledger, db = ledger, ledger.db
-        # Plain columns: a whole Student would add up their scores over the entire gradebook.
-        names = select(api.Student.first_name, api.Student.last_name).filter_by(id=student_id)
-        known = db.execute(names).first()
-        if known is None:
-            db.add(api.Student(id=student_id, last_name=name or None))
-        self._name = name or " ".join(filter(None, known or ()))
-        self._submission = self._row(
-            api.SubmittedAssignment, assignment_id=ledger.assignment_id, student_id=student_id
-        )
-        self._notebook = self._row(
-            api.SubmittedNotebook, notebook_id=ledger.notebook_id, assignment_id=self._submission.id
-        )
-        self._grades = self._cell_rows(api.Grade, ledger.grade_cells)
-        self._comments = self._cell_rows(api.Comment, ledger.comment_cells)
+    """One student's rows in nbgrader's tables."""
 
-    def _row(self, table: type, **keys: object) -> api.Base:
-        row = self._ledger.db.scalar(select(table).filter_by(**keys))
-        if row is None:
-            self._ledger.db.add(row := table(id=api.new_uuid(), **keys))
-            self._ledger.db.flush()
-        return row
-
-    def _cell_rows(self, table: api.Base, cells: dict[str, str]) -> dict[str, api.Base]:
-        db, notebook_id = self._ledger.db, self._notebook.id
-        # Naming the cells lets the database use its index; without, a class takes quadratic time.
-        query = select(table).where(table.notebook_id == notebook_id, table.cell_id.in_(cells))
-        rows = {row.cell_id: row for row in db.scalars(query)}
-        for cell_id in cells.keys() - rows.keys():
-            rows[cell_id] = table(id=api.new_uuid(), cell_id=cell_id, notebook_id=notebook_id)
-            db.add(rows[cell_id])
-        return {name: rows[cell_id] for cell_id, name in cells.items()}
+    name: str
+    notebook: SimpleNamespace
+    grades: dict[str, SimpleNamespace]  # by question
+    comments: dict[str, SimpleNamespace]
+    record: Record | None = None  # a new one, to be saved
 
     def enter_marks(self, judged: Result, changed: set[str]) -> None:
         """`changed` names the questions that have a new answer: their manual marks are in doubt."""
         for question in judged.questions:
-            grade = self._grades[question.id]
+            grade = self.grades[question.id]
             grade.auto_score = question.auto_points
             if grade.manual_score is None:
                 grade.needs_manual_grade = question.auto_points is None
@@ -132,41 +161,42 @@ class Entry:
 
     def result(self, judged: Result) -> Result:
         """`judged`, with all that the instructor has added."""
-        comments = {name: row.manual_comment or "" for name, row in self._comments.items()}
+        comments = {name: row.manual_comment or "" for name, row in self.comments.items()}
         questions = tuple(
             replace(
                 question,
-                manual_points=self._grades[question.id].manual_score,
-                extra_credit=self._grades[question.id].extra_credit or 0,
+                manual_points=self.grades[question.id].manual_score,
+                extra_credit=self.grades[question.id].extra_credit or 0,
                 comment=comments.pop(question.id, "") or comments.pop(f"answer_{question.id}", ""),
             )
             for question in judged.questions
         )
-        marked = all(question.points is not None for question in questions if not question.by_hand)
+        waiting = tuple(q.id for q in questions if not q.by_hand and q.points is None)
         # What we could not mark stays in review until the instructor has marked it by hand.
-        reasons = () if marked and not judged.was_judged else judged.reasons
+        reasons = () if not waiting and not judged.is_marked else judged.reasons
+        if waiting and any(q.manual_points is not None for q in questions if not q.by_hand):
+            said = tr(
+                "You have begun to mark it by hand. It has no score until you mark {questions}.",
+                questions=", ".join(waiting),
+            )
+            reasons += (Reason("partly_marked", said, waiting),)
         doubtful = [
             name
-            for name, grade in self._grades.items()
+            for name, grade in self.grades.items()
             if grade.manual_score is not None and grade.needs_manual_grade
         ]
         if doubtful:
             said = tr(
                 "The answer changed after you marked it by hand ({questions}). Your mark is kept: "
-                "change it or press Resolve in the formgrader.",
+                "confirm or change it in `workbook desk`.",
                 questions=", ".join(doubtful),
             )
             reasons += (Reason("changed_after_marking", said, tuple(doubtful)),)
         return replace(
             judged,
-            name=self._name,
-            questions=questions if marked else (),
+            name=self.name,
+            questions=() if waiting else questions,
             reasons=reasons,
             notes=(*judged.notes, *filter(None, comments.values())),
-            late_penalty=self._notebook.late_submission_penalty or 0,
+            late_penalty=self.notebook.late_submission_penalty or 0,
         )
-
-    def remember(self, record: Record) -> None:
-        db, notebook_id = self._ledger.db, self._notebook.id
-        db.execute(RECORDS.delete().filter_by(notebook_id=notebook_id))
-        db.execute(RECORDS.insert(), {"notebook_id": notebook_id, "record": record.to_json()})

@@ -50,7 +50,7 @@ class WorkbookAutograder(NotebookExporter):
             is_named = student_id == pattern or fnmatchcase(student_id, pattern)
             return is_named and student_id not in excluded
 
-        options = Options(confined=not self.unconfined, force=converter.force, only=is_wanted)
+        options = Options(confined=not self.unconfined, regrade=converter.force, only=is_wanted)
         for result in autograde(course, name, converter.config, options):
             score = "-" if result.score is None else f"{result.score:g}"
             log = converter.log.warning if result.reasons else converter.log.info

@@ -49,7 +49,7 @@ class _Claim:
 def identify(results: Iterable[Result], roster: Roster | None = None) -> dict[str, Identity]:
     """An identity for each gradebook id. No two have the same student ID or the same member."""
     roster = roster or Roster()
-    claims = [_Claim(each, canonical_id(each.typed_id)) for each in results if each.submitted]
+    claims = [_Claim(each, canonical_id(each.claimed_id)) for each in results if each.submitted]
     identities = _settled(claims, roster)
     settled = {canonical_id(person[0]) for each in identities.values() for person in each.people}
     claims = [claim for claim in claims if claim.result.student_id not in identities]
@@ -179,7 +179,7 @@ def _trust_typed(claim: _Claim, owner: _Claim, roster: Roster) -> None:
     elif member:
         claim.member, claim.number, claim.doubt = member, member.id, None
     elif not system_of(claim.lms).is_named_by_instructor:
-        claim.number = unicodedata.normalize("NFKC", str(claim.result.typed_id)).strip()
+        claim.number = unicodedata.normalize("NFKC", str(claim.result.claimed_id)).strip()
 
 
 def _names_clash(shown: str, listed: str) -> bool:
@@ -199,7 +199,7 @@ def _listed_id(claim: _Claim) -> str:
 
 
 def _shown(claim: _Claim) -> str:
-    return f'"{str(claim.result.typed_id).strip()[:40]}"'
+    return f'"{str(claim.result.claimed_id).strip()[:40]}"'
 
 
 def _flags(claim: _Claim, typists: list[_Claim], roster: Roster) -> list[Reason]:

@@ -1,15 +1,14 @@
-"""An assignment's marking scheme: its key and its notebooks, and judging a run by them."""
+"""An assignment's marking scheme: its key and its notebooks, and a result by them."""
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from importlib.metadata import version
 from pathlib import Path
 
 from nbformat import NotebookNode, v4
 
-from checker.answers import Answer, Assignment
+from checker.answers import Answer, Assignment, Mark
 from checker.exercises.keys import load_key
 from checker.grading.course import Course
 from checker.grading.course.configuration import TEXT_STUB
@@ -17,13 +16,14 @@ from checker.grading.execution.limits import Limits
 from checker.grading.execution.run import Run
 from checker.grading.marking.digests import digest, file_digest, folder_digest
 from checker.grading.marking.faults import broken_key
-from checker.grading.notebook.roles import DATA, grade_id, is_answer, variable
+from checker.grading.notebook.roles import grade_id, is_answer
 from checker.grading.results import QuestionResult, Reason, Result
-from checker.i18n import spellings, tr
+from checker.i18n import LANGUAGES, spellings, tr
 from checker.recording.record import shown
 
+# The first version put its number in the digest. Keeping it there, an upgrade marks nothing anew.
+FIRST_VERSION = "0.1.0"
 MAX_WRITING = 20_000
-NO_MODULE = re.compile(r"No module named '(\w{1,60})")
 QUESTION_HEADING = re.compile(
     r"^#{2,} +(.+?)(?: *[(（][^()（）]*\d[^()（）]*[)）])? *$", re.MULTILINE
 )
@@ -43,13 +43,12 @@ class Scheme:
         self.key = _loaded(course.key(name))
         self.source = v4.to_notebook_json(json.loads(course.source(name).read_bytes()))
         self.questions = tuple(self._outline())
-        self.digest = digest(
-            file_digest(course.key(name)),
-            folder_digest(course.source(name).parent),
-            version("interaction-workbook"),
-            course.language,
-            limits,
-        )
+        files = [file_digest(course.key(name)), folder_digest(course.source(name).parent)]
+        if (data := course.key(name).with_suffix("")).is_dir():
+            files.append(folder_digest(data))
+        # The same key gives the same marks in each language.
+        digests = {code: digest(*files, FIRST_VERSION, code, limits) for code in LANGUAGES}
+        self.digest, self.digests = digests[course.language], set(digests.values())
         self._unanswered = {"", "YOUR ANSWER HERE", *spellings(TEXT_STUB)}
 
     def _outline(self) -> list[QuestionResult]:
@@ -95,15 +94,14 @@ class Scheme:
         max_score = sum(question.max_points for question in self.questions)
         return Result(student_id, self.name, max_score, self.questions)
 
-    def judge(self, student_id: str, run: Run) -> Result:
-        """On the data that the student saw. Raises whatever a faulty key raises."""
-        marks = {mark.question.id: mark for mark in self.key.mark(run.student_id, run.answers)}
+    def result(self, student_id: str, marks: Sequence[Mark], run: Run) -> Result:
+        by_id = {mark.question.id: mark for mark in marks}
         questions = []
         for question in self.questions:
             if question.by_hand:
                 questions.append(self._written(question, run.notebook))
                 continue
-            mark = marks[question.id]
+            mark = by_id[question.id]
             questions.append(
                 replace(
                     question,
@@ -117,8 +115,6 @@ class Scheme:
             self._empty(student_id),
             questions=tuple(questions),
             typed_id=run.student_id,
-            reasons=tuple(_doubts(run)),
-            notes=(*run.notes, *_errors_behind_blanks(run)),
             code_seconds=run.code_seconds,
         )
 
@@ -132,52 +128,6 @@ class Scheme:
         own = (each for each in notebook.cells if each.cell_type != "code" and not grade_id(each))
         has_own_text = any(each.source.strip() not in self._unanswered for each in own)
         return question if has_own_text else replace(question, auto_points=0)
-
-
-def _doubts(run: Run) -> Iterator[Reason]:
-    """What may have cost marks through no fault in the answers."""
-    if not run.finished:
-        yield Reason("unfinished", tr("The later answers were never reached."))
-    if module := missing_module(run):
-        text = tr(
-            "An answer is blank, and the module {module} could not be imported here. If it is a "
-            "package, install it and grade again.",
-            module=module,
-        )
-        yield Reason("missing_module", text, (module,))
-    names = [grade_id(cell) for cell in run.notebook.cells]
-    for cell in run.notebook.cells[: names.index(DATA) + 1] if DATA in names else ():
-        errors = [each.ename for each in _errors(cell)]
-        if errors and grade_id(cell) and not is_answer(cell):
-            text = tr(
-                "One of the assignment's own set-up cells failed ({error}).", error=errors[0][:60]
-            )
-            yield Reason("setup_failed", text)
-            return
-
-
-def missing_module(run: Run) -> str:
-    """One that the student may have had, if its absence here may have cost an answer."""
-    if not any(answer.is_blank for answer in run.answers.values()):
-        return ""
-    errors = (error for cell in run.notebook.cells for error in _errors(cell))
-    found = (NO_MODULE.match(error.evalue) for error in errors)
-    # Lines that mount Colab's drive fail everywhere else, and nothing can be installed for them.
-    return next((each[1] for each in found if each and each[1] != "google"), "")
-
-
-def _errors_behind_blanks(run: Run) -> Iterator[str]:
-    """Else a student who wrote an answer would only be told that there is none."""
-    for cell in filter(is_answer, run.notebook.cells):
-        answer = run.answers.get(variable(cell))
-        for error in _errors(cell)[:1] if answer and answer.is_blank else ():
-            if error.evalue not in run.notes:
-                text = f"{error.ename}: {error.evalue}"[:200]
-                yield tr("The cell for {name} failed: {error}", name=variable(cell), error=text)
-
-
-def _errors(cell: NotebookNode) -> list[NotebookNode]:
-    return [each for each in cell.get("outputs", ()) if each.output_type == "error"]
 
 
 def _loaded(path: Path) -> Assignment:

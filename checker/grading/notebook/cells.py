@@ -1,11 +1,12 @@
 """A submission's cells in one plain form, whatever saved the notebook."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from checker.grading.notebook.outputs import BASE64, IMAGE_TYPES
+from checker.grading.notebook.outputs import BASE64, IMAGE_TYPES, saved_outputs
 from checker.grading.notebook.roles import without_hidden_tests
 from checker.grading.notebook.statements import assigned_names
 from checker.i18n import tr
@@ -20,6 +21,7 @@ class Cell:
     id: str = ""
     claims: str = ""  # the grade id in its own metadata
     attachments: Any = None
+    outputs: Sequence[dict[str, Any]] = ()
     role: str = ""  # the grade id of the source cell that it is, or is a copy of
 
     @cached_property
@@ -49,6 +51,7 @@ def _cell(node: dict[str, Any]) -> Cell:
         _text(node.get("id") or field(node, "metadata", "id")),  # Colab keeps it in the metadata.
         _text(field(node, "metadata", "nbgrader", "grade_id")),
         _pictures(node.get("attachments")),
+        list(saved_outputs(node.get("outputs"))),
     )
 
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from checker.grading.notebook.roles import STUDENT_ID
 from checker.grading.notebook.statements import Statement, statements
+from checker.recording.record import STUDENT_ID
 
 SET_LANGUAGE = re.compile(r"""^(\w*\.?set_language\(\s*["'])(en|ja)(?=["'])""", re.MULTILINE)
 ID_USED = ast.dump(ast.Name(STUDENT_ID, ast.Load()))

@@ -7,7 +7,8 @@ where it is gets moved.
 from typing import Any
 
 from checker.grading.notebook.cells import Cell
-from checker.grading.notebook.roles import STUDENT_ID, grade_id, is_answer, is_test, variable
+from checker.grading.notebook.roles import grade_id, is_answer, is_test, variable
+from checker.recording.record import STUDENT_ID
 
 
 class Arrangement:

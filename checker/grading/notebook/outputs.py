@@ -1,10 +1,13 @@
-"""Reading cell outputs that came from a student's process, and so may be anything."""
+"""Reading cell outputs that came from a student's process or notebook, and so may be anything."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 TEXT_TYPES = ("text/plain", "text/html", "text/markdown", "text/latex", "image/svg+xml")
 IMAGE_TYPES = ("image/png", "image/jpeg")
+CELL_CHARACTERS, CELL_OUTPUTS = 50_000, 200
 BASE64 = re.compile(r"[A-Za-z0-9+/=\n]*")
 
 
@@ -14,7 +17,7 @@ def text(value: Any) -> str:
     return value.encode(errors="replace").decode()  # A lone surrogate cannot be saved.
 
 
-def read_output(output: Any, execution_count: int) -> dict[str, Any]:
+def read_output(output: Any, execution_count: int | None) -> dict[str, Any]:
     """A valid notebook output. Raises KeyError, TypeError or ValueError for anything else."""
     kind = output["output_type"]
     if kind == "stream":
@@ -35,3 +38,30 @@ def read_output(output: Any, execution_count: int) -> dict[str, Any]:
 def error_output(name: str, value: str, *traceback: str) -> dict[str, Any]:
     lines = list(traceback) or [f"{name}: {value}"]
     return {"output_type": "error", "ename": name, "evalue": value, "traceback": lines}
+
+
+def saved_outputs(outputs: Any) -> Iterator[dict[str, Any]]:
+    """The valid ones among a saved cell's outputs, each text in one piece."""
+    for output in outputs[:CELL_OUTPUTS] if isinstance(outputs, list) else ():
+        with suppress(AttributeError, KeyError, TypeError, ValueError):
+            data = {mime: _whole(each) for mime, each in output.get("data", {}).items()}
+            whole = {**output, "data": data, "text": _whole(output.get("text"))}
+            yield read_output(whole, None)
+
+
+def _whole(lines: Any) -> Any:
+    is_text = isinstance(lines, list) and all(isinstance(line, str) for line in lines)
+    return "".join(lines) if is_text else lines
+
+
+def for_showing(output: dict[str, Any]) -> dict[str, Any]:
+    """A valid output as a picture or as text of bounded length: nothing that a browser runs."""
+    if output["output_type"] == "stream":
+        return {**output, "text": output["text"][:CELL_CHARACTERS]}
+    if output["output_type"] == "error":
+        parts = [output["ename"], output["evalue"], *output["traceback"][-20:]]
+        return error_output(*(part[:2_000] for part in parts))
+    data = output["data"]
+    pictures = ({mime: data[mime]} for mime in IMAGE_TYPES if mime in data)
+    shown = next(pictures, {"text/plain": data.get("text/plain", "")[:CELL_CHARACTERS]})
+    return {"output_type": "display_data", "data": shown, "metadata": {}}

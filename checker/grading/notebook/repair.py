@@ -1,8 +1,9 @@
 """Putting a submission back into the shape of its assignment."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, islice
 from typing import Any
 
 from nbformat import NotebookNode, from_dict
@@ -14,6 +15,7 @@ from checker.grading.notebook.order import Arrangement
 from checker.grading.notebook.roles import grade_id, is_answer, is_test, variable, without_secrets
 from checker.grading.notebook.statements import assigned_names
 from checker.i18n import LANGUAGES, tr, translatable
+from checker.recording.record import Record, read_records
 
 NOTES = {
     "restored": translatable("Deleted cells were restored: {cells}."),
@@ -24,14 +26,15 @@ NOTES = {
     "unmarked": translatable("Cells had lost their metadata and were recognised: {cells}."),
     "placeholder": translatable("A leftover placeholder would have erased an answer: {cells}."),
 }
-LISTED = 6
+LISTED, MAX_RECORDS = 6, 500
 CODE_FENCE = re.compile(r"^```.*\n?", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Repaired:
-    notebook: NotebookNode  # holds no solution and no hidden test, and no outputs
+    notebook: NotebookNode  # holds no solution and no hidden test; its outputs are not safe to show
     notes: list[str]  # what was mended
+    records: Sequence[Record] = ()  # from top to bottom, wherever they stood
 
 
 def repair(submitted: Any, source: NotebookNode) -> Repaired:
@@ -69,7 +72,13 @@ def repair(submitted: Any, source: NotebookNode) -> Repaired:
         result += [*before, cell, *after]
     mended["placeholder"] = _disarm_placeholders(result, by_role)
     notes = [tr(NOTES[kind], cells=_listed(roles)) for kind, roles in mended.items() if roles]
-    return Repaired(_notebook(result, by_role, source, language), notes)
+    return Repaired(_notebook(result, by_role, source, language), notes, _records(cells))
+
+
+def _records(cells: list[Cell]) -> list[Record]:
+    shown = (output.get("data", {}) for cell in cells for output in cell.outputs)
+    found = (record for data in shown for record in read_records(data.get("text/html", "")))
+    return list(islice(found, MAX_RECORDS))
 
 
 def _language(submitted: Any, source: NotebookNode, arranged: Arrangement) -> str:
@@ -142,7 +151,7 @@ def _notebook(
             "source": cell.text,
         }
         if cell.kind == "code":
-            node |= {"outputs": [], "execution_count": None}
+            node |= {"outputs": list(cell.outputs), "execution_count": None}
         elif cell.attachments:
             node["attachments"] = cell.attachments
         nodes.append(node)

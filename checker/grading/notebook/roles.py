@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-STUDENT_ID, DATA, ANSWER_PREFIX = "student_id", "data", "answer_"
+DATA, ANSWER_PREFIX = "data", "answer_"
 # A region whose end is missing runs to the end of the cell.
 SECRET = re.compile(
     r"^[^\n]*BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME).*?(?:END \1[^\n]*\n?|\Z)",

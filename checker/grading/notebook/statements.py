@@ -2,16 +2,12 @@
 
 import ast
 import re
-import threading
-import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-MAX_CHARACTERS = 100_000  # Longer code is run, but not read in the grader's process.
-MAGIC = re.compile(r"^([ \t]*)([%!][A-Za-z%!./].*)$", re.MULTILINE)
+from checker.recording.flow import MAX_CHARACTERS, Flow, parse
+
 MAGIC_CALLS = ("run_line_magic", "run_cell_magic")
-SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda, ast.comprehension)
-_parsing = threading.Lock()  # Neither the warning filters nor 3.11's parser is thread-safe.
 
 
 @dataclass(frozen=True)
@@ -43,10 +39,7 @@ def statements(code: str) -> list[Statement]:
 
 
 def _parse(code: str) -> list[Statement] | None:
-    try:
-        with _parsing, warnings.catch_warnings(action="ignore"):
-            body = ast.parse(MAGIC.sub(lambda line: line[1] + repr(line[2]), code)).body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    if (body := parse(code)) is None:
         return None
     lines = code.encode().splitlines(keepends=True)
     found = []
@@ -64,27 +57,11 @@ def assigned_names(code: str) -> set[str]:
 
 
 def changed_names(nodes: Iterable[ast.AST]) -> set[str]:
-    """The global names that statements bind, or whose items they set."""
+    """The global names that statements bind, or change in place."""
     names = set()
-    for node in _outside_scopes(nodes):
-        if isinstance(node, ast.alias):
-            names.add(node.asname or node.name.partition(".")[0])
-        elif isinstance(node, ast.Call) and getattr(node.func, "attr", "") in MAGIC_CALLS:
-            # As IPython rewrites `%time x = 1`: the code is the last argument, as text.
-            codes = (getattr(each, "value", None) for each in node.args[-1:])
-            names.update(*(assigned_names(code) for code in codes if isinstance(code, str)))
-        elif isinstance(getattr(node, "ctx", None), ast.Store):
-            while isinstance(node, ast.Subscript | ast.Attribute):
-                node = node.value
-            if isinstance(node, ast.Name):
-                names.add(node.id)
+    for node in nodes:
+        names |= Flow(node).changes
+        match node:  # As IPython rewrites `%time x = 1`: the code is the last argument, as text.
+            case ast.Expr(ast.Call(ast.Attribute(_, magic), [*_, ast.Constant(str(code))])):
+                names |= assigned_names(code) if magic in MAGIC_CALLS else set()
     return names
-
-
-def _outside_scopes(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
-    waiting = list(nodes)
-    while waiting:
-        node = waiting.pop()
-        if not isinstance(node, SCOPES):
-            yield node
-            waiting += ast.iter_child_nodes(node)

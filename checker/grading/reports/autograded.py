@@ -11,6 +11,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 
+from checker.grading.notebook.outputs import for_showing
 from checker.grading.notebook.roles import grade_id, is_answer
 from checker.grading.reports.pages import OUTCOMES
 from checker.grading.reports.summary import outcome
@@ -21,7 +22,6 @@ from checker.i18n import tr
 MARKUP = re.compile(r"<(?=[A-Za-z/!?])|\](?=[:(])|\\(?=href|mmlToken)")
 BANNER = "grader-notes"
 TYPED = "workbook_typed"  # a text cell's metadata: what it held before it was made inert
-PICTURES = ("image/png", "image/jpeg")
 
 
 def autograded_notebook(judged: Result, notebook: NotebookNode) -> bytes:
@@ -33,7 +33,7 @@ def autograded_notebook(judged: Result, notebook: NotebookNode) -> bytes:
         if question := questions.get(grade_id(cell)):
             shown["outputs"] = _verdict(question)
         elif cell.cell_type == "code":
-            shown["outputs"] = list(map(_inert, cell.outputs))
+            shown["outputs"] = list(map(for_showing, cell.outputs))
         elif is_answer(cell) or not grade_id(cell):
             shown["source"] = _inert_text(cell)
             shown["metadata"] = {**cell.metadata, TYPED: cell.source}
@@ -79,15 +79,6 @@ def _inert_text(cell: NotebookNode) -> str:
         lambda found: found[0] + ("" if cell.source.startswith(pasted, found.end()) else " "),
         cell.source,
     )
-
-
-def _inert(output: NotebookNode) -> dict[str, Any]:
-    if "data" not in output:
-        return output  # A stream or an error, which nbconvert escapes.
-    for kind in PICTURES:
-        if kind in output.data:  # The runner lets only base64 through.
-            return _display({kind: output.data[kind]})
-    return _display({"text/plain": output.data.get("text/plain", "")})
 
 
 def _display(data: dict[str, str]) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from checker.exercises.keys import Package
 from checker.grading.course import COURSE_FORMAT, SETTINGS, Course, exclusively, write_whole
 from checker.grading.course.configuration import CONFIG_FILE, HOOKS, config_text, load_config
 from checker.grading.gradebook.ledger import open_gradebook, recorded_notebook
+from checker.grading.notebook.roles import grade_id
 from checker.i18n import language as current_language
 from checker.i18n import tr, using_language
 from checker.terminal import progress
@@ -125,7 +126,7 @@ def _require_same_cells(course: Course, name: str, source: NotebookNode) -> None
         if recorded is None or not recorded.num_submissions:
             return
         before = {cell.name for cell in recorded.source_cells}
-    if changed := before ^ {cell.metadata.nbgrader.grade_id for cell in source.cells}:
+    if changed := before ^ set(filter(None, map(grade_id, source.cells))):
         raise ValueError(
             tr(
                 "{name} has graded submissions, so cells cannot be added or removed ({cells}). "

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from checker.grading.batch import Options
 from checker.grading.course import Course, write_whole
-from checker.grading.execution.launch import ConfinementUnavailable
 from checker.grading.pipeline import Graded, grade
 from checker.grading.setup.simulation import Simulator, simulated_ids
 from checker.i18n import tr, using_language
@@ -27,10 +26,7 @@ def grade_simulated_class(course: Course) -> Graded:
     with using_language(course.language):
         ours = Simulator(course, ASSIGNMENT).hand_in_class(CLASS_SIZE, accidents=True)
     roster = course.root / ROSTER
-    try:
-        return grade(course, ASSIGNMENT, roster_file=roster)
-    except ConfinementUnavailable:
-        there = {path for path in (course.root / "submitted").rglob("*") if not path.is_dir()}
-        if there != set(ours):  # Someone else's code is among them.
-            raise
-    return grade(course, ASSIGNMENT, roster_file=roster, options=Options(confined=False))
+    there = {path for path in (course.root / "submitted").rglob("*") if not path.is_dir()}
+    # Our own code needs no confinement, which not every system has.
+    options = Options(confined=there != set(ours))
+    return grade(course, ASSIGNMENT, roster_file=roster, options=options)

@@ -16,6 +16,7 @@ from checker.grading.setup.simulation import Simulator, cell
 from tests.grading.downloads import write_zip
 
 FULL = 20
+LOST_HERE = ("dies", "loops", "asks", "hoards", "peeks")  # Each may have worked for the student.
 SCRIPT = '<script>alert(1)</script><img src=x onerror="alert(1)">[a](javascript:alert(1))'
 
 
@@ -38,7 +39,7 @@ def handed_in(students):
         ("warns", "import warnings; warnings.warn('w')\nSOLUTION", 0),
         ("installs", "%pip install nothing-at-all --no-index\n!ls\nSOLUTION", 0),
         ("redefines", "df = 77\ncheck = lambda *a, **k: 1.0", 1),
-        ("peeks", f"open({str(students.course.key('loglinear'))!r}).read()\nSOLUTION", 1),
+        ("peeks", f"df = open({str(students.course.key('loglinear'))!r}).read()", 1),
         ("scripts", f"import IPython; display(IPython.display.HTML({SCRIPT!r}))\nSOLUTION", 0),
     ]:
         yield student_id, {"loglinear.ipynb": edited(student_id, "answer_df", code)}, FULL - lost
@@ -95,9 +96,9 @@ def test_each_accident_costs_only_what_it_must(graded):
         rows = {row["student_id"]: row for row in csv.DictReader(file)}
     assert {k: float(row["score"]) if row["score"] else None for k, row in rows.items()} == expected
     for student_id, row in rows.items():
-        is_marked = expected[student_id] is not None
-        assert row["status"] == ("graded" if is_marked else "needs_review")
-        assert bool(row["reason"]) != is_marked
+        is_sure = expected[student_id] is not None and student_id not in LOST_HERE
+        assert row["status"] == ("graded" if is_sure else "needs_review")
+        assert bool(row["reason"]) != is_sure
 
 
 def test_the_formgraders_notebooks_are_valid_inert_and_without_the_key(graded):

@@ -7,7 +7,6 @@ import pytest
 from openpyxl import Workbook
 
 from checker.grading.execution.launch import ConfinedLauncher, RunnerFailed
-from checker.grading.marking import scheme
 from checker.grading.pipeline import grade
 from checker.grading.setup.simulation import cell
 
@@ -30,7 +29,7 @@ def only(course):
     return result
 
 
-def test_only_what_changed_is_graded_again(course, students, monkeypatch):
+def test_only_what_changed_is_graded_again(course, students):
     paths = students.hand_in_class(3)
     originals = [(path.read_bytes(), path.stat().st_mtime_ns) for path in paths]
     first = grade(course, NAME)
@@ -42,10 +41,9 @@ def test_only_what_changed_is_graded_again(course, students, monkeypatch):
     students.hand_in("simulated-0001", students.solved("simulated-0001", {"df": None}))
     course.autograded("simulated-0002", NAME).unlink()
     changed = grade(course, NAME)
-    assert (changed.afresh, changed.results[0].score) == (2, 19)
+    assert (changed.afresh, changed.results[0].score) == (1, 19)
+    assert course.autograded("simulated-0002", NAME).is_file()
     append(course.source(NAME), "\n")
-    assert grade(course, NAME).afresh == 3
-    monkeypatch.setattr(scheme, "version", lambda package: "99.0")
     assert grade(course, NAME).afresh == 3
 
 
@@ -176,18 +174,19 @@ def test_a_fault_of_the_machine_is_nobodys_result(course, students, gradebook, m
 
 def test_a_package_that_the_grader_lacks_is_no_silent_loss(course, students):
     for student_id, code in {
-        "colab": "from google.colab import drive",
+        "colab": "from google.colab import drive\ndrive.mount('/content/drive')\ndf = 3",
         "harmless": "df = 3\nimport fancy_plots",
-        "lacks": "import fancy_plots.style\ndf = 3",
+        "lacks": "df = 0\nimport fancy_plots.style\ndf = fancy_plots.three",
     }.items():
         notebook = students.solved(student_id)
         cell(notebook, "answer_df")["source"] = code
         students.hand_in(student_id, notebook)
     colab, harmless, lacks = grade(course, NAME).results
-    assert (colab.status, harmless.status, harmless.notes) == ("graded", "graded", ())
+    assert {(each.score, each.status, each.notes) for each in (colab, harmless)} == {
+        (20, "graded", ())
+    }
     assert (lacks.score, lacks.status) == (19, "needs_review")
-    assert "the module fancy_plots could not be imported" in lacks.reasons[0].text
-    assert "cell for df failed: ModuleNotFound" in course.feedback("lacks", NAME).read_text("utf-8")
+    assert "the module fancy_plots, which could not be imported" in lacks.reasons[0].text
     assert grade(course, NAME).afresh == 1  # in case it has been installed since
 
 

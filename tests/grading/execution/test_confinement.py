@@ -16,8 +16,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from checker.grading.execution.launch import ConfinementUnavailable, RunnerFailed
+from checker.grading.execution.launch import RunnerFailed
 from checker.grading.execution.runner import Runner
+from checker.grading.execution.unavailable import ConfinementUnavailable
 from checker.grading.execution.view import mount_plan
 from checker.grading.notebook.repair import repair
 from checker.paths import ASSIGNMENTS

@@ -25,8 +25,6 @@ STOPS = {
     "import os; os._exit(0)": "crashed",
     "import ctypes; ctypes.string_at(0)": "crashed",
     "import os; os.closerange(0, 256)": "crashed",
-    "input('ID?')": "keyboard",
-    "while True:\n try: input()\n except Exception: pass": "keyboard",
     "while True:\n try:\n  while True: print('x' * 999)\n except BaseException: pass": "time limit",
     "sum(range(10**15))": "time limit",
     "import time; time.sleep(1000)": "time limit",
@@ -41,7 +39,41 @@ def test_a_stopped_cell_costs_its_answer_and_those_that_need_it(run, code):
     assert values(done) == ONLY_THIRD
     assert len(done.notes) == 1 and "answer_first" in done.notes[0] and STOPS[code] in done.notes[0]
     assert done.finished
+    assert set(done.lost) == (
+        set() if "exit(" in code and "_exit" not in code else {"first", "second"}
+    )
     nbformat.validate(done.notebook)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "input('ID?')",
+        "while True:\n try: input()\n except Exception: pass",
+        "import os\nos.chdir('/home/ann/statistics')",
+        "import matplotlib.pyplot as plt\nplt.savefig('figures/a.png')",
+        "from google.colab import drive\ndrive.mount('/content/drive')",
+        "first = 0\nimport fancy\ndef draw(): fancy.plot()\ndraw()",
+        "first = open('notes.txt').read()",
+    ],
+)
+def test_a_line_that_fails_only_here_costs_nothing(run, code):
+    done = run(Submission(answer_first=f"{code}\nfirst = base + 1"))
+    assert (values(done), done.lost, done.notes) == (RIGHT, {}, [])
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("first = int(input())", "input"),
+        ("first = 0\nimport fancy.parts as f\nfirst = f.five", "module fancy"),
+        ("def five(): return fancy.five\nimport fancy\nfirst = five()", "module fancy"),
+        ("text = open('notes.txt').read()\nfirst = len(text)", "file"),
+    ],
+)
+def test_an_answer_that_needed_such_a_line_is_known_to_be_lost(run, code, cause):
+    done = run(Submission(answer_first=code))
+    assert (values(done)["third"], done.lost) == (4, {"first": cause, "second": cause})
 
 
 @linux_only

@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from checker.grading.execution import launch
-from checker.grading.execution.launch import ConfinementUnavailable
 from checker.grading.execution.limits import Limits
 from checker.grading.execution.runner import Runner
+from checker.grading.execution.unavailable import ConfinementUnavailable
 from checker.grading.notebook.repair import repair
 from tests.grading.notebooks import RIGHT, Submission, printed, source, values
 
