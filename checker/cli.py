@@ -39,9 +39,16 @@ def _build(options: argparse.Namespace) -> None:
 
 def _book(options: argparse.Namespace) -> None:
     from checker.authoring.book import build_book
-    from checker.terminal import progress
 
-    print(tr("The book is at {path}", path=build_book(options.folder, progress)))
+    print(tr("The book is at {path}", path=build_book(options.folder)))
+
+
+def _site(options: argparse.Namespace) -> None:
+    from checker.authoring.site import build_site
+
+    folder = build_site(options.folder, options.course, options.pyodide, options.url)
+    print(tr("The site is in {folder}. Copy it to a web server, or try it with:", folder=folder))
+    print(f'  python -m http.server --bind 127.0.0.1 --directory "{folder}"')
 
 
 def _init(options: argparse.Namespace) -> "Course":
@@ -189,6 +196,14 @@ def _parser() -> argparse.ArgumentParser:
 
     book = command("book", _book, tr("build both editions as a static web site"))
     book.add_argument("folder", nargs="?", type=Path, default=Path("book"), metavar="DIR")
+
+    site = command("site", _site, tr("build the book and an edition that runs in the browser"))
+    site.add_argument("folder", nargs="?", type=Path, default=Path("site"), metavar="DIR")
+    site.add_argument("--course", type=Path, help=tr("add this course's released assignments"))
+    site.add_argument(
+        "--pyodide", type=Path, metavar="DIR", help=tr("serve this copy of Pyodide, made quicker")
+    )
+    site.add_argument("--url", help=tr("the site's address, to write into the Colab copies"))
     return parser
 
 

@@ -69,9 +69,8 @@ def _packages() -> dict[str, list[Path]]:
         parts = path.relative_to(PACKAGE).parts
         if path.suffix in (".py", *EXTRACTORS) and parts[0] != "bundled":
             name = parts[0].removesuffix(".py")
-            packages[f"{name}.{parts[1]}" if name == "grading" and len(parts) > 2 else name].append(
-                path
-            )
+            is_split = name in ("authoring", "grading") and len(parts) > 2
+            packages[f"{name}.{parts[1]}" if is_split else name].append(path)
     return packages
 
 

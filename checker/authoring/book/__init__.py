@@ -1,12 +1,12 @@
 """`workbook book`: both editions as one static site that needs no network."""
 
+import json
 import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,55 +14,54 @@ from typing import Any
 import nbformat
 
 from checker.authoring.book import running
+from checker.authoring.book.offers import Offer, edition_prefix
 from checker.authoring.book.pages import FRONT, chapter_page, download_path, front_page, runnable
-from checker.authoring.book.publishing import publish, refuse_others_files
+from checker.authoring.book.publishing import published
 from checker.authoring.chapters import Chapter, chapter_sources
 from checker.i18n import LANGUAGES, tr
-from checker.paths import CHAPTERS, edition_folder
+from checker.terminal import progress
 
-Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]
-
-EXTRA = ("sphinx", "myst_nb", "sphinx_book_theme", "jupyter_server_mathjax")
 SPHINX_CONFIG = Path(__file__).parent / "theme"
 
 
-def build_book(folder: Path, progress: Progress) -> Path:
-    """Return the front page. `folder` is not touched until the whole book has been built."""
-    if not all(map(find_spec, EXTRA)):
-        raise ValueError(
-            tr(
-                "The book needs the `book` extra. In the workbook's folder, run "
-                '`uv run --extra book workbook book` or `pip install ".[book]"`.'
-            )
-        )
-    folder = folder.expanduser().resolve()
-    refuse_others_files(folder, [f"{FRONT}.html"])
-    chapters = [Chapter.read(path, code) for path in chapter_sources() for code in LANGUAGES]
+def all_chapters() -> list[Chapter]:
+    return [Chapter.read(path, code) for path in chapter_sources() for code in LANGUAGES]
+
+
+def build_book(folder: Path) -> Path:
+    """Return the front page."""
+    with published(folder, "book") as site:
+        write_book(site, all_chapters())
+    return folder.expanduser().resolve() / f"{FRONT}.html"
+
+
+def write_book(
+    site: Path, chapters: Sequence[Chapter], assignments: Sequence[Offer] | None = None
+) -> None:
+    """With `assignments`, even none, the book is part of a site and links to the rest of it."""
+    from checker.authoring.book.anchors import anchors  # It needs the extra.
+
+    english = {chapter.name: anchors(chapter) for chapter in chapters if chapter.language == "en"}
     with TemporaryDirectory() as scratch:
-        pages, site = Path(scratch, "pages"), Path(scratch, "site")
+        pages = Path(scratch)
+        (pages / "anchors.json").write_text(json.dumps({FRONT: ["top", "assignments"], **english}))
         for code in LANGUAGES:
-            (pages / code).mkdir(parents=True)
-            edition = [chapter for chapter in chapters if chapter.language == code]
-            (pages / code / f"{FRONT}.md").write_text(front_page(edition), encoding="utf-8")
+            (pages / code).mkdir()
+            front = front_page([each for each in chapters if each.language == code], assignments)
+            (pages / code / f"{FRONT}.md").write_text(front, encoding="utf-8")
 
         # The threads only wait for other processes: the current language is not theirs to set.
         runs = _in_parallel(running.run, [runnable(chapter) for chapter in chapters])
         shown = progress(runs, tr("Running the chapters"), len(chapters))
         for ran, chapter in zip(shown, chapters, strict=True):
-            code = chapter.language
-            nbformat.write(chapter_page(chapter, ran), pages / code / f"{chapter.name}.ipynb")
-            download = _edition(site, code) / download_path(chapter)
+            page = chapter_page(chapter, ran, on_site=assignments is not None)
+            nbformat.write(page, pages / chapter.language / f"{chapter.name}.ipynb")
+            download = site / edition_prefix(chapter.language) / download_path(chapter)
             download.parent.mkdir(parents=True, exist_ok=True)
             nbformat.write(chapter.notebook(), download)
-        builds = _in_parallel(lambda c: _sphinx(pages / c, _edition(site, c), c), LANGUAGES)
+        builds = _in_parallel(lambda c: _sphinx(pages / c, site / edition_prefix(c), c), LANGUAGES)
         list(progress(builds, tr("Writing the editions"), len(LANGUAGES)))
-        publish(site, folder)
-    return folder / f"{FRONT}.html"
-
-
-def _edition(site: Path, language: str) -> Path:
-    """The site is laid out like chapters/."""
-    return site / edition_folder(language).relative_to(CHAPTERS)
+    (site / ".nojekyll").touch()  # GitHub Pages would leave out _static/.
 
 
 def _in_parallel(work: Callable[[Any], Any], items: Sequence[Any]) -> Iterator[Any]:
@@ -82,4 +81,5 @@ def _sphinx(pages: Path, output: Path, language: str) -> None:
     if done.returncode:
         report = done.stderr.replace(f"{pages.parent}{os.sep}", "").strip()
         raise ValueError(tr("Sphinx found faults in the book:") + f"\n{report}")
-    shutil.copytree(html, output, dirs_exist_ok=True)
+    unused = shutil.ignore_patterns("searchindex.js", "*.map")
+    shutil.copytree(html, output, ignore=unused, dirs_exist_ok=True)

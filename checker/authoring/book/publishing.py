@@ -2,15 +2,38 @@
 
 import hashlib
 import json
+import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from checker.i18n import tr
 
 # The files that a build wrote, each with a digest, so that one edited since is the user's.
 RECORD = ".workbook-book.json"
 FORMAT = 1
+EXTRA = ("sphinx", "myst_nb", "sphinx_book_theme", "jupyter_server_mathjax")
+
+
+@contextmanager
+def published(folder: Path, command: str, more: Iterable[str] = ()) -> Iterator[Path]:
+    """A place to build in. `folder` is not touched until all has been built there."""
+    if not all(map(find_spec, [*EXTRA, *more])):
+        raise ValueError(
+            tr(
+                "This needs the `book` extra. In the workbook's folder, run "
+                '`uv run --extra book workbook {command}` or `pip install ".[book]"`.',
+                command=command,
+            )
+        )
+    folder = folder.expanduser().resolve()
+    refuse_others_files(folder, ["index.html"])
+    with TemporaryDirectory() as scratch:
+        yield Path(scratch)
+        publish(Path(scratch), folder)
 
 
 def refuse_others_files(folder: Path, names: Iterable[str]) -> None:
@@ -40,6 +63,8 @@ def publish(site: Path, folder: Path) -> None:
         shutil.copyfile(site / name, folder / name)
     for name in old.keys() - new.keys():
         (folder / name).unlink()
+        with suppress(OSError):  # Only a folder that this has emptied goes.
+            os.removedirs((folder / name).parent)
     _record(folder, list(new.items()))
 
 

@@ -1,25 +1,31 @@
-"""An index in which any stretch of Japanese text can be found."""
+"""What the search page looks through: the text of each section, less what is folded.
+
+Sphinx's own search cuts Japanese into words wrongly, and knows only the page that a word is on.
+"""
 
 import re
+from collections.abc import Iterator
 
-from sphinx.search import SearchLanguage
+from bs4 import BeautifulSoup
+
+LEFT_OUT = "details, .headerlink, .page-links, .run-link, .toctree-wrapper, .cell_output, style"
+TEX_SIGNS = re.compile(r"\\[()\[\]]|[\\{}^_]")  # as in theme/static/finding.js
 
 
-class JapaneseSearch(SearchLanguage):
-    """Sphinx's own index cuts 交互作用 into words, while its search box leaves a query whole.
-
-    The box looks inside the indexed terms for a query of three characters or more, but only if no
-    term equals it. So each run of letters is indexed whole, with a mark that no query can hold,
-    and so is each of its stretches of one or two characters.
-    """
-
-    lang = "ja"
-    language_name = "Japanese"
-
-    def split(self, input: str) -> list[str]:
-        runs = re.findall(r"\w+", input)
-        short = [run[i : i + size] for run in runs for size in (1, 2) for i in range(len(run))]
-        return [f"{run}." for run in runs] + short
-
-    def word_filter(self, word: str) -> bool:
-        return True
+def sections(page: str, html: str) -> Iterator[dict[str, str]]:
+    soup = BeautifulSoup(html, "html.parser")
+    for hidden in soup.select(LEFT_OUT):
+        hidden.extract()
+    for formula in soup.select(".math"):
+        formula.string = TEX_SIGNS.sub("", formula.get_text())
+    found = soup.select("section")
+    for section in found:
+        section.extract()  # so that none holds the text of its subsections
+    titles = [" ".join(each.select("h1, h2, h3, h4, h5")[0].get_text().split()) for each in found]
+    for section, title in zip(found, titles, strict=True):
+        yield {
+            "page": page,
+            "anchor": str(section["id"]),
+            "title": title if section.h1 else f"{titles[0]} › {title}",
+            "text": " ".join(section.get_text().split()),
+        }
