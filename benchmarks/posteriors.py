@@ -76,7 +76,9 @@ def counts(name: str, table: models.Table) -> str:
         first = draws["lambda_A[1]"]
         np.testing.assert_allclose(theirs[1].mean(), first.mean(), atol=0.3 * first.std())
         rates.append(speed)
-    return f"| {name} | {ours:,.0f} | {rates[0]:,.0f} | {rates[1]:,.0f} | {ours / max(rates):.0f}× |"
+    return (
+        f"| {name} | {ours:,.0f} | {rates[0]:,.0f} | {rates[1]:,.0f} | {ours / max(rates):.0f}× |"
+    )
 
 
 if __name__ == "__main__":

@@ -4,7 +4,16 @@ import subprocess
 import sys
 from pathlib import Path
 
-NAMES = ("gibbs", "ipf", "grading", "interface", "plots", "readers")
+NAMES = (
+    "gibbs",
+    "ipf",
+    "posteriors",
+    "repeated_coverage",
+    "grading",
+    "interface",
+    "plots",
+    "readers",
+)
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or NAMES:

@@ -1,5 +1,6 @@
 """The helper: the two-factor posterior, log-linear models and what is derived from them."""
 
+from checker.models import effects, gibbs, ipf
 from checker.models.convergence import ess, mcse, rhat
 from checker.models.draws import exceedance, in_brief, probability, summarize
 from checker.models.hierarchy import Model
@@ -37,12 +38,15 @@ __all__ = [
     "closed_form",
     "compare",
     "decompose",
+    "effects",
     "ess",
     "exceedance",
     "fisher_exact",
     "fit_table",
     "g2",
+    "gibbs",
     "in_brief",
+    "ipf",
     "ipf_steps",
     "loglinear",
     "mantel_haenszel",

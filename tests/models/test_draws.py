@@ -75,3 +75,11 @@ def test_constant_draws():
 def test_chains_must_be_rows(shape):
     with pytest.raises(ValueError, match="one row a chain"):
         models.rhat(np.ones(shape))
+
+
+@pytest.mark.parametrize(
+    ("scale", "text"),
+    [(2e-3, "0.0040 (0.0020) [0.0021, 0.0059]"), (100, "200 (100) [105, 295]")],
+)
+def test_a_brief_summary_keeps_two_digits_on_any_scale(scale, text):
+    assert models.in_brief(scale * np.array([1, 2, 3])) == text

@@ -1,7 +1,11 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 
+from checker import datasets, models
+from checker.i18n import using_language
 from checker.models import Table, decompose
 
 
@@ -54,3 +58,23 @@ def test_levels_keep_a_categoricals_order():
     answers = pd.Series(pd.Categorical(["high", "high", "low"], ["low", "high"]))
     table = Table.of(answers.value_counts())
     assert (table.levels, table.tolist()) == ((("low", "high"),), [1, 2])
+
+
+def test_only_the_workbooks_own_names_are_translated():
+    def shown(table, rows):
+        fit = models.loglinear(table, "[AC][BC]")
+        post = models.two_factor(rows, "seconds", "condition", "state", draws=10, seed=1)
+        ratios = (
+            fit.odds_ratio("A", "C"),
+            models.mantel_haenszel(table),
+            models.odds_ratio(table, given="C"),
+        )
+        return [repr(x) for x in (table, fit, fit.lambdas, *ratios, post.cells, post.pairwise("a"))]
+
+    with using_language("ja"):
+        table, rows = datasets.foot_kanji(), datasets.perceived_time("S1")
+        own_table = Table(table.values, ["foot", "kanji", "grade"])
+        own_rows = rows.set_axis(["condition", "state", "seconds"], axis=1)
+        for bundled, own in zip(shown(table, rows), shown(own_table, own_rows), strict=True):
+            assert re.search("学年|条件", bundled) and not re.search("grade|condition", bundled)
+            assert re.search("grade|condition", own) and not re.search("学年|条件", own)

@@ -120,8 +120,8 @@ class LogLinearPosterior(TablePosterior):
 
     def _divisor(self, cells: Table) -> np.ndarray:
         # The model pools the cases of every cell that shares the ratio.
-        summed = corners(self.alpha, *cells.variables[:2], cells.variables[2:-1], *cells.levels[:2])
-        return super()._divisor(summed)
+        (row, column, *strata, _), (rows, columns, *_) = cells.variables, cells.levels
+        return super()._divisor(corners(self.alpha, row, column, strata, rows, columns))
 
     @cached_property
     def _note(self) -> str:

@@ -131,7 +131,8 @@ class TablePosterior(Report):
 
     def _named_lambdas(self) -> tuple[dict[str, np.ndarray], dict[str, str]]:
         """Every λ but the constant under a name such as "lambda_AB", and its elements' levels."""
-        named, levels = {}, {}
+        named = {}
+        levels: dict[str, str] = {}
         for term in self._terms[1:]:
             name = f"lambda_{format_term(term, self.counts.variables)}"
             named[name] = self.lambdas[term]

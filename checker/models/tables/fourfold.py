@@ -32,7 +32,7 @@ def corners(table: Table, row: Any, column: Any, given: Any, rows: Any, columns:
         )
     kept = table.margin(*pair, *strata)
     first, second = _two_levels(kept, 0, rows, "rows"), _two_levels(kept, 1, columns, "columns")
-    levels = [[kept.levels[0][i] for i in first], [kept.levels[1][j] for j in second]]
+    levels: list[Any] = [[kept.levels[0][i] for i in first], [kept.levels[1][j] for j in second]]
     positions = np.arange(table.size).reshape(table.shape)
     positions = np.moveaxis(positions, [*pair, *strata], range(kept.ndim)).reshape(*kept.shape, -1)
     levels += [*kept.levels[2:], range(positions.shape[-1])]
@@ -49,14 +49,13 @@ def summed(table: Table, cells: Table) -> Table:
 
 def is_observed(counts: Table) -> bool:
     """False for fitted counts. A bare array shows that it was fitted by its fractions."""
-    halves = 2 * counts.values  # users add 0.5 to observed counts
-    return not counts.estimated and np.allclose(halves, np.rint(halves), 0, 1e-8)
+    return not counts.estimated and np.allclose(counts, np.rint(counts.values), 0, 1e-8)
 
 
 def not_observed() -> str:
     return tr(
         "These counts are fitted or weighted, and an interval or a test needs observed ones. For a "
-        "model's own interval, use fit.odds_ratio(...)."
+        "model's own interval, use fit.odds_ratio(...); to add 0.5 to each cell, correction=0.5."
     )
 
 

@@ -130,7 +130,8 @@ def columns(data: Any, *names: Hashable) -> list[pd.Series]:
             )
         if names.count(name) > 1:
             raise ValueError(tr("The column {name!r} cannot play two roles.", name=name))
-    return [frame[name] for name in names]
+    # Under the frame's own heading, which knows whether it is one of the workbook's to translate.
+    return [frame[name].rename(known[known.index(name)]) for name in names]
 
 
 def _refuse_rows(column: pd.Series, bad: np.ndarray, problem: str) -> None:

@@ -57,14 +57,11 @@ def two_factor(
     if any(people.within) or full_trials(people).max() > 1:
         return sample_people(cells, people, *_lengths(SIDE_BY_SIDE, draws, chains, burn_in), seed)
     # One measurement a person, give or take a stray repeat: the people are the independent rows.
-    j, k = np.divmod(people.group, cells.n.shape[1])
-    down, across = map(pd.Index, cells.n.levels)
-    rows = {
-        y: people.means[:, 0],
-        a: pd.Categorical.from_codes(j, down),
-        b: pd.Categorical.from_codes(k, across),
-    }
-    return _sample(cell_summary(rows, y, a, b), None, None, draws, chains, burn_in, seed)
+    places = np.divmod(people.group, cells.n.shape[1])
+    rows = {cells.response: people.means[:, 0]}
+    for name, levels, codes in zip(cells.n.variables, cells.n.levels, places, strict=True):
+        rows[name] = pd.Categorical.from_codes(codes, pd.Index(levels))
+    return _sample(cell_summary(rows, *rows), None, None, draws, chains, burn_in, seed)
 
 
 def two_factor_from_cells(

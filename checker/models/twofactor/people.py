@@ -22,9 +22,12 @@ from checker.models.twofactor.cells import (
 PERSON = re.compile(
     r"(^|[^a-z])([psu]?id|subj(ect)?|sub|participant|person|patient|student|child|respondent"
     r"|volunteer|user|name|animal|rat|mouse)(s|id|no)?($|[^a-z])"
-    r"|被験者|被検者|参加者|協力者|対象者|回答者|患者|個体|氏名|名前|学籍|学生|出席番号"
+    r"|被験者|被検者|参加者|協力者|対象者|回答者|患者|個体|氏名|名前|学籍|学生|番号|^no\.?$"
 )
-OCCASION = re.compile(r"trial|^rep|order|block|session|run|day|item|stim|試行|反復|回目|順|刺激")
+OCCASION = re.compile(
+    r"(^|[^a-z])(trial|rep(eat|etition|licat(e|ion))?|order|block|session|run|day|item|stim(ulus)?)"
+    r"(s|id|no)?($|[^a-z])|試行|反復|回目|順|刺激"
+)
 
 
 def refuse_repeated_people(data: Any, y: Hashable, a: Hashable, b: Hashable) -> None:
@@ -136,7 +139,9 @@ def people_of(
             )
         )
     sse = float(((x - means[own_cell]) ** 2).sum())
-    return People(within, cells.shape, group, *(t.reshape(-1, width) for t in (trials, means)), sse)
+    return People(
+        within, cells.shape, group, trials.reshape(-1, width), means.reshape(-1, width), sse
+    )
 
 
 def _varies(who: np.ndarray, labels: list[Any], level: np.ndarray, factor: Hashable) -> bool:

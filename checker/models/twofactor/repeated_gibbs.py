@@ -2,7 +2,7 @@
 
 A person's means in the W cells that vary within people are one draw from N(m, Σ). The true cell
 means m have a flat prior. Σ is free, so people differ in their level and in each of their effects.
-Its prior is inverse Wishart on W − ½ df, with the weight of one typical person of these data.
+Its prior is inverse Wishart, with the weight of at most one typical person of these data.
 
 1. Given everyone's means, Σ is inverse Wishart, and then m is normal.
 2. Given everyone's means, σ, the SD among one person's trials in one cell, is from a χ².
@@ -67,20 +67,23 @@ def turns(people: People, chains: int, rng: np.random.Generator) -> Iterator[Tur
     sizes, full = np.bincount(group), full_trials(people)
     average = np.equal.outer(np.arange(len(sizes)), group) / sizes[:, None]
     df, repeats = count - len(sizes), (trials - 1).clip(0).sum()
-    guess, prior = typical_person(people)
+    guess, typical = typical_person(people)
+    # So light a prior keeps an effect's interval close to the paired t interval, even for 3 people.
+    imaginary = min(1, (df / 6) ** 2)
+    prior, prior_df = imaginary * typical, width - 1 + imaginary / 2
 
     # The mean of n trials strays from that of a full set with variance σ² / weight.
     short = trials < full
     weight = np.where(short, trials * full / np.where(short, full - trials, 1), 0)
     gaps = [(cell, np.flatnonzero(who)) for cell, who in enumerate(short.T) if who.any()]
     # Starting far apart gives R-hat something to detect.
-    values = guess + short * np.sqrt(prior.diagonal()) * rng.standard_normal((chains, 1, width))
+    values = guess + short * np.sqrt(typical.diagonal()) * rng.standard_normal((chains, 1, width))
 
     while True:
         centre = average @ values
         left = values - centre[:, group]
         squares = left.mT @ left
-        root = _inverse_wishart_root(squares + prior, df + width - 0.5, rng)
+        root = _inverse_wishart_root(squares + prior, df + prior_df, rng)
         sigma = root @ root.mT
         means = centre + rng.standard_normal(centre.shape) @ root.mT / np.sqrt(sizes)[:, None]
 

@@ -1,13 +1,11 @@
-# Writes the data and the other programs' figures in this folder: `Rscript peers.R`, run from here.
-# growth.csv: Potthoff and Roy (1964), 27 children measured at four ages, as in nlme::Orthodont.
-# oats.csv: Yates (1935), 3 varieties by 4 doses of nitrogen in each of 6 blocks, as in MASS::oats.
+# Writes peers.json, the other programs' figures: `Rscript peers.R`, run from here.
+# growth: Potthoff and Roy (1964), 27 children measured at four ages, as in nlme::Orthodont.
+# oats: Yates (1935), 3 varieties by 4 doses of nitrogen in each of 6 blocks, as in MASS::oats.
 suppressMessages({ library(lme4); library(rjags) })
 options(contrasts = c("contr.sum", "contr.poly"))
 in_order <- function(x) factor(x, unique(x))
 growth <- with(nlme::Orthodont, data.frame(id = as.character(Subject), a = in_order(Sex), b = in_order(age), y = distance))
 oats <- with(MASS::oats, data.frame(id = as.character(B), a = in_order(V), b = in_order(N), y = Y))
-write.csv(growth, "growth.csv", row.names = FALSE, quote = FALSE)
-write.csv(oats, "oats.csv", row.names = FALSE, quote = FALSE)
 
 # Each fixed effect's estimate and standard error, in the order mu, a, b, ab (A varying fastest).
 figures <- function(fit, table = coef(summary(fit))) list(estimate = table[, 1], se = table[, 2])
