@@ -39,6 +39,10 @@ def attempt(student_id, g2=1.5, language="en"):
     return text.replace(r"\ng2 = ...", rf"\ng2 = {g2}")
 
 
+def other_attempt(student_id):
+    return attempt(student_id).replace(f'"assignment": "{NAME}"', '"assignment": "two_factor"')
+
+
 def new_course(root, language="en"):
     course = Course(root / "course [1]", language)
     course.source(NAME).parent.mkdir(parents=True)

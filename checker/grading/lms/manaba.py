@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from checker.grading.lms.outgoing import Errand, Output, Packed
-from checker.grading.lms.system import Lms, Origin, Parts
+from checker.grading.lms.plain import folder_key
+from checker.grading.lms.system import Download, Lms, Origin, Parts
 from checker.grading.lms.table import STAFF, Member, Table
 from checker.i18n import tr, translatable
 
 FILE = re.compile(r"(?P<label>[^@]*)@(?P<user>[^@]+)@(?P<file>.+)")
-FOLDER = re.compile(r"(?P<label>[^@]*)@(?P<user>[^@.]+)")  # a dot means an e-mail address
+FOLDER = re.compile(r"(?P<label>[^@]*)@(?P<user>[^@]+)")
 SHEET = "manaba.xlsx"
 STEPS = (
     translatable("Open the report's submissions in manaba and go to its grade registration."),
@@ -32,7 +33,14 @@ class Manaba(Lms):
         label, user = found["label"], found["user"]
         sender = {"system": self.name, "user": user} | ({"label": label} if label else {})
         file = parts[1:] or (found["file"],)
-        return Origin(f"{self.name}:{label}:{user}", sender, "", file, length=found.end("user"))
+        key = folder_key(parts[0]) if _may_be_address(parts) else f"{self.name}:{label}:{user}"
+        return Origin(key, sender, "", file, length=found.end("user"))
+
+    def made(self, download: Download) -> bool:
+        return any(
+            path == (self.enclosed_sheet,) or (self.origin(path) and not _may_be_address(path))
+            for path in download.paths
+        )
 
     def wrote(self, table: Table) -> bool:
         return all(_column(table, word) for word in ("ユーザid", "合計点", "講評"))
@@ -46,10 +54,8 @@ class Manaba(Lms):
                 return
             user, number = table.text(row, users), table.text(row, numbers)
             if user and not STAFF.search(table.text(row, role)):
-                # A folder whose user ID has a dot is found by its whole name.
-                logins = (user, table.text(row, mail), number and f"{number}@{user}")
-                name = table.text(row, names)
-                yield Member(number or user, name, tuple(filter(None, logins)), user, row)
+                logins = tuple(filter(None, (user, table.text(row, mail))))
+                yield Member(number or user, table.text(row, names), logins, user, row)
 
     def timing(self, table: Table, member: Member) -> dict[str, str]:
         time = table.text(member.row, _column(table, "提出日時"))
@@ -70,6 +76,11 @@ class Manaba(Lms):
             cells.append((member.row, remarks, errand.comment(member, mark.comment, theirs)))
         errand.note_entered(SHEET, len(entries), errand.maximum)
         yield Packed(SHEET, STEPS, (table.content, cells), partial(_filled, table, cells))
+
+
+def _may_be_address(parts: Parts) -> bool:
+    """A folder s01@ken.sato is manaba's only in the company of others that are."""
+    return bool(parts[1:]) and "." in parts[0].partition("@")[2]
 
 
 def _column(table: Table, word: str) -> list[int]:

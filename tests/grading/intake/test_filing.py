@@ -18,6 +18,7 @@ from tests.grading.downloads import (
     collect,
     contents,
     new_course,
+    other_attempt,
     source,
     write_files,
     write_zip,
@@ -66,6 +67,7 @@ LAYOUTS = {
     ),
     "manaba": ("s01@u1@a.ipynb", "s02@u2@me@home.ipynb", PLAIN),
     "manaba, folders": ("s01@u1/a.ipynb", "s02@u2/a.ipynb", PLAIN),
+    "e-mail addresses": ("a@x.org/a.ipynb", "b@x.org/a.ipynb", ("a@x.org", "b@x.org")),
     "nbgrader": (f"s01/{NAME}/a.ipynb", f"s02/{NAME}/a.ipynb", PLAIN),
     "folders": ("s01/a.ipynb", "s02/a.ipynb", PLAIN),
     "files": ("s01.ipynb", f"{NAME}_s02 (1).ipynb.json", PLAIN),
@@ -81,7 +83,7 @@ LAYOUTS = {
 @pytest.mark.parametrize("write", [write_zip, write_files])
 @pytest.mark.parametrize(("first", "second", "ids"), LAYOUTS.values(), ids=LAYOUTS)
 def test_each_layout(course, tmp_path, first, second, ids, write, wrapper):
-    files = {first: A, second: B, "reportlist.xlsx": "x", ".DS_Store": "x"}
+    files = {first: A, second: B, "list.xlsx": "x", ".DS_Store": "x"}
     files = {wrapper + name: text for name, text in files.items()} | {"__MACOSX/x/._a.ipynb": "x"}
     download = write(tmp_path / "download", files)
     found = collect(course, NAME, download)
@@ -293,7 +295,7 @@ def test_a_useless_download_is_named(course, tmp_path, content, message):
 
 
 def test_work_in_the_wrong_place_in_submitted(course):
-    other = A.replace('"assignment": "loglinear"', '"assignment": "two_factor"')
+    other = other_attempt("s01")
     files = {
         "s01/a.ipynb": A,
         "s02/Homework 1/a.ipynb": B,

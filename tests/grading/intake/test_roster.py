@@ -14,6 +14,9 @@ ROSTERS = {
     "Unicode text": "ID\tName\n007\tKen Sato\nS02\tYui Ito\n".encode("utf-16"),
     "name in two": "First name,Last name,ID number\nKen,Sato,007\nYui,Ito,S02\n",
     "no headings": "007,Ken Sato\nS02,Yui Ito\n",
+    "no headings, a running number": "1,007,Ken Sato,2\n2,S02,Yui Ito,2\n",
+    "no headings, the name first": "Ken Sato,ken@example.org,007\nYui Ito,,S02\n",
+    "with staff": "id,name,role\n,Al Bell,Teacher\n007,Ken Sato,Student\nS02,Yui Ito,\n",
     "kept zeros": 'id,name\n"=""007""",Ken Sato\nS02,Yui Ito\n',
     "listed twice": "id,name\n007,Ken Sato\nid,name\nS02,Yui Ito\ns02,Yui Ito\n",
     "with a note": "id,name\n007,Ken Sato\nS02,Yui Ito\nAs of 2 January\n",
@@ -47,6 +50,7 @@ def test_xlsx_keeps_the_zeros_that_excel_shows(tmp_path):
     ("text", "message"),
     [
         ("name,year\nKen Sato,2\n", "no column of student IDs"),
+        ("1,00123,Ann\n3,00124,Bo\n", "could be 1 or 00123"),
         ("id,name\n", "no students"),
         ("", "no column"),
         ("id,name\ns01,Ken\n,Yui\n", "row 3: the student ID is empty"),
