@@ -229,7 +229,7 @@ def _flags(claim: _Claim, typists: list[_Claim], roster: Roster) -> list[Reason]
         )
         sharers = (each.student_id for each in others[:LISTED])
         flags.append(Reason("shared_id", text, tuple(sharers)))
-    if roster.members and not claim.member and not claim.doubt:
+    if roster.members and not claim.member and not claim.doubt and roster.covers(claim.lms):
         flags.append(Reason("not_on_roster", _not_on_roster(_listed_id(claim), roster)))
     return flags
 

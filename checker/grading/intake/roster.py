@@ -58,6 +58,11 @@ class Roster:
         key = canonical_id(number)
         return self._by_number.get(key) or _only(self._any(self._by_login, [key]))
 
+    def covers(self, lms: Mapping[str, str]) -> bool:
+        """Whether it should list a sender. A worksheet may be that of one section only."""
+        is_worksheet = self.sheet is not None and self.table is self.sheet.table
+        return not (is_worksheet and system_of(lms) is self.system) or lms["user"] in self._by_user
+
     def group(self, lms: Mapping[str, str], name: str) -> list[Member]:
         """Those who handed in together under `name`. An LMS drops some signs from a file name."""
         for form in (str, words, squeezed) if system_of(lms) is self.system else ():

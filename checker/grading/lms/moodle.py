@@ -84,12 +84,16 @@ class Moodle(Lms):
         heading = table.headings[table.first]
         if len(set(table.headings) - {""}) < 6 or heading in (*NUMBER_HEADINGS, *LOGIN_HEADINGS):
             return False
-        cells = [table.text(row, [table.first]) for row in table.body()]
-        # A student number such as s1001 starts with a letter or two, not with a word.
-        found = [m[1] for m in map(IDENTIFIER.fullmatch, cells) if m]
-        worded = [word for word in found if len(word) > 7 or not word.isascii()]
-        is_row = IDENTIFIER.fullmatch(table.text(table.header, [table.first]))
-        return not is_row and 2 * len(worded) > len(cells)
+        rows = list(table.body())
+        worded = (IDENTIFIER.fullmatch(table.text(row, [table.first])) for row in rows)
+        # A student number such as s1001 also fits, but has no word, and no two dates beside it.
+        found = sum(
+            len(match[1]) > 7 or not match[1].isascii() or sum(map(_is_date, table.rows[row])) > 1
+            for row, match in zip(rows, worded, strict=True)
+            if match and (len(match[1]) > 3 or not match[1].isascii())
+        )
+        is_student = IDENTIFIER.fullmatch(table.text(table.header, [table.first]))
+        return not is_student and 2 * found > len(rows)
 
     def members(self, table: Table) -> Iterator[Member]:
         is_blind = table.first + 1 in table.columns(STATUS)

@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from checker.grading.lms.outgoing import Errand, Output
-from checker.grading.lms.plain import folder_key
+from checker.grading.lms.plain import INSTRUCTORS_OWN, folder_key
 from checker.grading.lms.system import Download, Lms, Origin, Parts
 from checker.i18n import tr
 
 VERSION = re.compile(r"(?i)(?:versi[oó]ne?|versão|versie|バージョン|版本|버전)\s*(\d{1,4})")
+DRAFTS = {"Working files", "作業ファイル", "作業中のファイル"}
 
 
 class Teams(Lms):
@@ -19,12 +20,18 @@ class Teams(Lms):
 
     def origins(self, download: Download) -> dict[Parts, Origin]:
         versions = {path: found for path in download.paths if (found := _version(path))}
-        if 2 * len(versions) <= len(download.paths):
+        if not versions:
             return {}
         # In the folder of a single assignment, the student's name is just above the version.
         has_titles = all(depth > 1 for depth, _ in versions.values())
         if has_titles and len({path[depth - 2] for path, (depth, _) in versions.items()}) == 1:
             has_titles = len(download.typed_ids(versions)) < 2
+        # One student's own "Version 1" must not hide the rest of a class.
+        students = {path[: depth - has_titles] for path, (depth, _) in versions.items()}
+        for path in download.paths:
+            is_theirs = any(path[:depth] in students for depth in range(1, len(path)))
+            if not (is_theirs or DRAFTS & set(path) or INSTRUCTORS_OWN.fullmatch(path[-1])):
+                return {}
         by_title: dict[str, dict[Parts, Origin]] = defaultdict(dict)
         for path, (depth, version) in versions.items():
             student, title = path[depth - 2 : depth] if has_titles else (path[depth - 1], "")

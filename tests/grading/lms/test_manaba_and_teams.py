@@ -87,3 +87,12 @@ def test_teams_versions_are_resubmissions(week, path):
     assert [(each.work, each.is_graded) for each in attempts] == [
         ([f"g2 = {g2}"], g2 == 9) for g2 in (3, 5, 9)
     ]
+
+
+def test_drafts_are_left_and_one_students_versions_do_not_make_a_class_teams(week):
+    work = "Student Work/{}/Ken/HW/{}a.ipynb"
+    files = {work.format("Submitted files", "Version 1/"): attempt("s01", 3)}
+    assert week.grade(files | {work.format("Working files", ""): attempt("s01", 9)}) == {"s01": 3}
+    files = {f"s02/work/Version 1/{n}.txt": "x" for n in range(5)}
+    files |= {"s02/work/Version 1/a": attempt("s02", 4), "s03/a": attempt("s03", 5)}
+    assert week.grade(files) == {"s01": 3, "s02": 4, "s03": 5}

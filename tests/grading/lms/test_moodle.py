@@ -37,7 +37,7 @@ def uploaded(site, week, now=EARLIER, **options):
         *((language, None, blind) for language in ("en", "ja", "es") for blind in (False, True)),
         *(
             ("es", word, False)
-            for word in ("Deelnemer", "Teilnehmer/in", "Người tham gia", "參與者")
+            for word in ("Deelnemer", "Peserta", "Teilnehmer/in", "Người tham gia", "參與者")
         ),
     ],
 )
@@ -154,6 +154,12 @@ def test_work_from_elsewhere_finds_its_row_unless_the_student_has_other_work(wee
     set_owners(week.course, NAME, "moodle-11", [])
     assert week.grade() == {"s01": 9, "s02": None, "s03": 2, "s09": 1}
     assert uploaded(site, week)[0] == (90, "s01: 9.0") and list(week.flags) == ["s09"]
+
+
+def test_sections_with_a_worksheet_each_raise_no_doubts(week):
+    for section in (students()[:2], students()[2:]):
+        week.grade(download(site := Moodle(section), 5, 4), site.worksheet())
+    assert not week.flags and "enter their marks yourself: s01, s02" in week.notes
 
 
 def test_nothing_is_written_again_while_nothing_changes(week):

@@ -80,7 +80,7 @@ def test_a_chosen_attempt_lasts_and_can_be_undone(week):
     inner = write_zip(io.BytesIO(), {"w/b.ipynb": attempt("s01", 6), "w/data.csv": "1"}).getvalue()
     week.grade({"k_11_901_a.ipynb": attempt("s01", 3)})
     latest = {"k_LATE_11_902_a.ipynb": attempt("s01", 5), "k_LATE_11_903_b.zip": inner}
-    assert week.grade(latest) == {"s01": None}
+    assert week.grade(latest) == {"canvas-11": None}
     submitted = contents(week.course.root / "submitted")
     first, _, zipped = list_attempts(week.course, NAME, "canvas-11")
     for chosen, points, is_late in ((first, 3, False), (zipped, 6, True)):
