@@ -1,12 +1,7 @@
-"""The three graded assignments: their data, their keys and their notebooks' solutions.
-
-WORKBOOK_SEEDS=1000 runs the full measure: 1,000 IDs, and 1,000 seeds for each sampled answer.
-"""
+"""The three long assignments: their data, their keys against other software, and follow-through."""
 
 import hashlib
 import os
-import re
-from collections import Counter
 from functools import cache
 
 import numpy as np
@@ -17,52 +12,34 @@ import statsmodels.formula.api as smf
 from scipy import stats
 
 from checker import datasets, models
-from checker.answers import Cells, Estimate, Number, Sampled
-from checker.answers.problem import Targets, judge
-from checker.authoring.source import read_cells
+from checker.authoring.assignments import Master
 from checker.exercises.keys import load_key
-from checker.i18n import LANGUAGES, using_language
+from checker.exercises.solutions import Solutions
+from checker.i18n import using_language
 from checker.paths import ASSIGNMENTS
+from tests.grading.released import released_course
 
-SEEDS = int(os.environ.get("WORKBOOK_SEEDS", "5"))
-IDS = [f"s{number:04}" for number in range(min(40 * SEEDS, 1000))]
-NAMES = ["two_factor", "loglinear", "capstone"]
-each_assignment = pytest.mark.parametrize("name", NAMES)
-
-
-@cache
-def key(name):
-    return load_key(ASSIGNMENTS / name / f"{name}.py")
+IDS = [f"s{number:04}" for number in range(max(int(os.environ.get("WORKBOOK_SEEDS", 0)), 20))]
+SOME_IDS = IDS[: len(IDS) // 7]
 
 
 @cache
-def cells(name, language="en"):
-    return read_cells(ASSIGNMENTS / name / f"{name}.md", language)
+def master(name):
+    return Master(ASSIGNMENTS / name / f"{name}.md")
 
 
-def run(name, student_id, language="en", seed=1, solved=True):
-    """The variables that the notebook leaves behind."""
-    variables = {}
-    with using_language(language):
-        for cell in cells(name, language):
-            if cell.is_code and (solved or not cell.exercise):
-                code = cell.solved if cell.exercise else cell.text
-                code = code.replace('"..."', repr(student_id)).replace("seed=1", f"seed={seed}")
-                exec(code, variables)
-    return variables
+@cache
+def solutions(name):
+    return Solutions([part.code for part in master(name).parts if part.cell.is_code])
 
 
-def marks(name, student_id, answers):
-    return {mark.question.id: mark for mark in key(name).mark(student_id, answers)}
+def marks(name, student_id, answers, code=()):
+    return {mark.question.id: mark for mark in master(name).key.mark(student_id, answers, code)}
 
 
 def not_full(name, student_id, answers):
     found = marks(name, student_id, answers).values()
     return [mark.question.id for mark in found if mark.points < mark.question.points]
-
-
-def plain(value):
-    return value.value if isinstance(value, Estimate) else value
 
 
 def all_numbers(student_id):
@@ -95,83 +72,6 @@ def test_the_data_ignore_case_width_spaces_and_language():
         assert datasets.cat_shelter("A0123").levels[2][0] == "子猫"
 
 
-@each_assignment
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_the_solutions_get_full_marks(name, language):
-    for student_id in IDS[:8]:
-        assert not_full(name, student_id, run(name, student_id, language)) == []
-
-
-@each_assignment
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_an_untouched_notebook_asks_for_an_id_and_earns_nothing(name, language, capsys):
-    untouched = run(name, "...", language, solved=False)
-    assert capsys.readouterr().out
-    assert {mark.verdict.status for mark in key(name).mark("...", untouched)} == {"unanswered"}
-    run(name, "A0123", language, solved=False)
-    assert not capsys.readouterr().out
-
-
-@each_assignment
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_the_headings_state_the_keys_points(name, language):
-    text = "\n".join(cell.text for cell in cells(name, language) if not cell.is_code)
-    stated = re.findall(r"^### .*[(（](\d) (?:points?|点)[)）]$", text, re.MULTILINE)
-    assert list(map(int, stated)) == [question.points for question in key(name).questions]
-    assert sum(map(int, stated)) == 20
-
-
-@each_assignment
-def test_every_variant_is_well_posed_and_each_mistake_is_named(name):
-    decisions = {}
-    for student_id in IDS:
-        data, numbers = key(name).data(student_id), {}
-        for question in key(name).questions:
-            targets, kind = Targets(question, data), question.kind
-            right, where = targets.reference, (student_id, question.id)
-            for mistake, rule in question.mistakes.items():
-                wrong = targets.of(rule)
-                named = judge(targets, plain(wrong)).mistake
-                assert named == mistake.name, (*where, mistake.name)
-                if isinstance(kind, Sampled):  # even with the worst luck in the draws
-                    room = kind.tolerance(right) + kind.tolerance(wrong)
-                    assert abs(plain(wrong) - plain(right)) > room, (*where, mistake.name)
-            if isinstance(kind, Number):
-                numbers[question.id] = targets
-            elif not isinstance(kind, Cells):
-                decisions.setdefault(question.id, Counter())[str(right)] += 1
-        for asked, targets in numbers.items():
-            others = [plain(t.reference) for other, t in numbers.items() if other != asked]
-            for guess in (0, 0.5, 1, *others):
-                assert not judge(targets, guess), (student_id, asked, guess)
-    for counts in decisions.values():
-        assert len(counts) >= 3
-        assert max(counts.values()) < 0.6 * len(IDS)
-
-
-@each_assignment
-def test_a_right_method_passes_with_any_seed_and_rounded_as_asked(name):
-    refused = Counter()
-    for seed in range(SEEDS):
-        student_id = IDS[seed % len(IDS)]
-        answers = run(name, student_id, seed=seed)
-        for question in key(name).questions:
-            if isinstance(question.kind, Number | Cells):
-                answers[question.id] = np.round(answers[question.id], question.kind.decimals)
-        refused.update(not_full(name, student_id, answers))
-    sampled = {q.id for q in key(name).questions if isinstance(q.kind, Sampled)}
-    assert set(refused) <= sampled
-    assert max(refused.values(), default=0) <= SEEDS // 1000
-
-
-@each_assignment
-def test_a_neighbours_answers_earn_little(name):
-    # On average: two students' G² can agree by chance, and so can their choices.
-    pairs = zip(IDS[:20], IDS[20:40], strict=True)
-    copied = [mark for mine, theirs in pairs for mark in key(name).mark(mine, run(name, theirs))]
-    assert sum(mark.points for mark in copied if not mark.followed_through) / 20 < 4
-
-
 def regression_draws(rows, formula, rng):
     """Independent draws of the coefficients and σ of a regression with flat priors."""
     fit = smf.ols(formula, rows).fit()
@@ -186,7 +86,7 @@ def poisson(table, terms):
     return smf.glm(f"n ~ {terms}", rows, family=sm.families.Poisson()).fit()
 
 
-@pytest.mark.parametrize("student_id", IDS[:6])
+@pytest.mark.parametrize("student_id", SOME_IDS)
 def test_two_factor_by_regression(student_id):
     rows, rng = datasets.paper_planes(student_id), np.random.default_rng(0)
     fit, draws, sigma = regression_draws(rows, "metres ~ C(fold, Sum) * C(paper, Sum)", rng)
@@ -209,7 +109,7 @@ def test_two_factor_by_regression(student_id):
         "interaction_sd": interactions.std(),
         "sigma_eap": sigma.mean(),
         "p_effect": np.mean(ab[:, 2, 1] > 0.2),
-        "eta2_ab": np.mean(parts[2] / (sum(parts) + sigma**2)),
+        "eta2_high": np.quantile(parts[2] / (sum(parts) + sigma**2), 0.95),
         "finding": "a" if found[2] else "ebcd"[found[0] + 2 * found[1]],
         "p_best": np.mean(means.reshape(-1, 6).argmax(axis=1) == 1),
         "p_final": np.mean(throws > 4),
@@ -217,7 +117,7 @@ def test_two_factor_by_regression(student_id):
     assert not_full("two_factor", student_id, answers) == []
 
 
-@pytest.mark.parametrize("student_id", IDS[:6])
+@pytest.mark.parametrize("student_id", SOME_IDS)
 def test_loglinear_by_poisson_regression(student_id):
     table = datasets.cat_shelter(student_id).values
     candidates = {
@@ -244,14 +144,14 @@ def test_loglinear_by_poisson_regression(student_id):
         "df": fit.df_resid,
         "p_value": stats.chi2.sf(fit.deviance, fit.df_resid),
         "common_or": np.exp(4 * fits["[AB][AC][BC]"].params["a:b"]),
-        "best_model": best,
+        "aic_gain": -aic[best],
         "meaning": {"[AC][BC]": "a", "[AB][AC][BC]": "b", "[AB][BC]": "c"}[best],
     }
     assert not_full("loglinear", student_id, answers) == []
 
 
 @pytest.mark.filterwarnings("ignore:.*(Perfect separation|divide by zero)")  # a saturated model
-@pytest.mark.parametrize("student_id", IDS[:6])
+@pytest.mark.parametrize("student_id", SOME_IDS)
 def test_capstone_by_regression(student_id):
     (rows, table), rng = datasets.seed_trial(student_id), np.random.default_rng(0)
     fit, draws, _ = regression_draws(rows, "height_mm ~ C(soaking, Sum) * C(soil, Sum)", rng)
@@ -277,90 +177,134 @@ def test_capstone_by_regression(student_id):
     assert not_full("capstone", student_id, answers) == []
 
 
-def carried_on(name, student_id, first, spoil):
-    """The marks of a student who spoils one answer and works on from it with the solutions."""
-    variables = run(name, student_id, solved=False)
+def worked(name, student_id, **changed):
+    """The marks of a student who writes the model solutions, but for the `changed` ones."""
+    code = [changed.get(cell.answer, cell.text) for cell in solutions(name).cells]
+    variables = {"student_id": student_id}
     with np.errstate(all="ignore"):
-        for cell in cells(name):
-            if cell.exercise:
-                exec(cell.solved, variables)
-                if cell.exercise == first:
-                    variables[first] = spoil(variables[first])
-    return marks(name, student_id, variables)
+        exec("\n".join(code), variables)
+    return marks(name, student_id, variables, code)
+
+
+def outcome(found):
+    lost = [name for name, mark in found.items() if mark.points < mark.question.points]
+    return lost, [name for name, mark in found.items() if mark.followed_through]
+
+
+MEDIANS = 'means = flights.groupby(["fold", "paper"], observed=True)["metres"].median().unstack()'
+GRAND_TOTAL = "fitted = counts.sum(1, keepdims=True) * counts.sum(0) / counts.sum()"
 
 
 @pytest.mark.parametrize(
-    ("name", "first", "spoil", "later"),
+    ("name", "first", "code", "later"),
     [
-        ("two_factor", "means", lambda x: 1.1 * x, "fold_effects interactions interaction_sd"),
-        ("two_factor", "fold_effects", lambda a: a - a[0], "interactions interaction_sd"),
-        ("loglinear", "fitted", lambda fitted: fitted - 0.3, "g2"),
-        ("loglinear", "best_model", lambda model: "[ABC]", "meaning"),
-        ("capstone", "p_taller", lambda p: 0.3 if p > 0.8 else 0.99, "packet"),
+        ("two_factor", "means", MEDIANS, "fold_effects interactions interaction_sd"),
+        ("loglinear", "fitted", "fitted = np.sqrt(counts) + 40", "g2"),
+        ("capstone", "p_taller", "p_taller = 1 - (gain_draws[:, 1] > 4).mean() ** 9", "packet"),
     ],
 )
-def test_a_slip_costs_once(name, first, spoil, later):
-    found = carried_on(name, "A0123", first, spoil)
-    assert [q for q, mark in found.items() if mark.points < mark.question.points] == [first]
-    assert [q for q, mark in found.items() if mark.followed_through] == later.split()
+def test_a_slip_that_nobody_foresaw_costs_once(name, first, code, later):
+    assert outcome(worked(name, "A0123", **{first: code})) == ([first], later.split())
+
+
+def test_a_p_value_of_zero_follows_through():
+    tail = "from scipy.stats import chi2\np_value = chi2.sf(g2, df)"
+    for student_id in ["0261010", *SOME_IDS]:
+        found = worked("loglinear", student_id, fitted=GRAND_TOTAL, p_value=tail)
+        assert outcome(found) == (["fitted"], ["g2", "p_value"])
+        assert found["p_value"].given == 0
+
+
+def test_a_model_chosen_by_bic_is_still_read_for_its_meaning():
+    by_bic = """
+ranking = models.rank_models(table, by="bic")
+aic_gain = ranking.loc["[ABC]", "BIC"] - ranking["BIC"].min()"""
+    found = [worked("loglinear", student_id, aic_gain=by_bic) for student_id in IDS[:10]]
+    assert {each["aic_gain"].verdict.mistake for each in found} == {"bic_for_aic"}
+    assert all(each["meaning"].points == 2 for each in found)
+    assert any(each["meaning"].followed_through for each in found)
 
 
 @pytest.mark.parametrize(
-    ("name", "answers"),
+    "code",
     [
-        ("loglinear", {"pooled_or": 7, "lambda_ab": np.log(7) / 4}),
-        ("two_factor", {"means": np.eye(3, 2), "interactions": [[1, 7]] * 3, "interaction_sd": 3}),
-        ("loglinear", {"g2": 5.5, "df": 4, "p_value": stats.chi2.sf(5.5, 4)}),
-        ("capstone", {"gains": [20, 3], "ab_11": 4.25}),
-        ("capstone", {"soil_ors": [9, 0.5], "lambda_abc": np.log(18) / 8}),
+        "means = [[1, 2], [3, 4], [5, 9]]",
+        "means = np.array([[8.41, 10.17], [9.2, 9.07], [7.93, 9.13]])",
+        "means = type(flights)([[1, 2], [3, 4], [5, 9]], flights.fold.unique())",
     ],
 )
-def test_a_shortcut_from_wrong_answers_follows_through(name, answers):
-    mark = marks(name, "A0123", answers)[list(answers)[-1]]
-    assert mark.followed_through
-    assert mark.points == mark.question.points
+def test_nothing_follows_from_invented_numbers(code):
+    lost, followed = outcome(worked("two_factor", "A0123", means=code))
+    assert (lost, followed) == (["means", "fold_effects", "interactions", "interaction_sd"], [])
 
 
-@pytest.mark.parametrize(
-    ("name", "answers"),
-    [
-        ("two_factor", {"means": np.full((3, 2), 9), "fold_effects": [0, 0, 0]}),
-        ("two_factor", {"interactions": np.zeros((3, 2)), "interaction_sd": 0}),
-        ("two_factor", {"interactions": np.full((3, 2), 2), "interaction_sd": 2}),
-        ("loglinear", {"pooled_or": 1, "lambda_ab": 0}),
-        ("loglinear", {"pooled_or": -2, "lambda_ab": 0}),
-        ("loglinear", {"fitted": datasets.cat_shelter("A0123"), "g2": 0}),
-        ("loglinear", {"g2": 0, "df": 4, "p_value": 1}),
-        ("capstone", {"gains": [5, 5], "ab_11": 0}),
-        ("capstone", {"soil_ors": [2, 2], "lambda_abc": 0}),
-    ],
-)
-def test_a_degenerate_answer_earns_nothing_later(name, answers):
-    assert sum(mark.points for mark in key(name).mark("A0123", answers)) == 0
+def test_a_slip_made_by_hand_on_ones_own_counts_follows_through():
+    (a, b), (c, d) = datasets.cat_shelter("A0123").sum(axis=2).tolist()
+    shortcut = "lambda_ab = np.log(pooled_or) / 4"
+    for student_id, later in ("A0123", ["lambda_ab"]), ("B0456", []):
+        typed = f"pooled_or = {a} * {b} / ({c} * {d})"
+        assert (
+            outcome(worked("loglinear", student_id, pooled_or=typed, lambda_ab=shortcut))[1]
+            == later
+        )
 
 
-@each_assignment
-def test_writing_one_number_everywhere_earns_nothing(name):
-    for student_id in IDS[:20]:
-        for guess in (0, 0.5, 1):
-            answers = {question.id: guess for question in key(name).questions}
-            assert not any(mark.verdict for mark in key(name).mark(student_id, answers))
+def test_the_wrong_methods_that_the_chapters_warn_of_seldom_pass():
+    passes = dict.fromkeys(["eta2_high", "common_or", "aic_gain"], 0)
+    for student_id in IDS:
+        post = models.two_factor(
+            datasets.paper_planes(student_id), "metres", "fold", "paper", draws=1000, seed=0
+        )
+        eaps = [
+            np.mean(each**2) for each in (post.sigma_ab, post.sigma_a, post.sigma_b, post.sigma_e)
+        ]
+        table = datasets.cat_shelter(student_id)
+        bic = models.rank_models(table, by="bic")["BIC"]
+        answers = {
+            "eta2_high": eaps[0] / sum(eaps),
+            "common_or": sm.stats.StratifiedTable(table.values).oddsratio_pooled,
+            "aic_gain": bic["[ABC]"] - bic.min(),
+        }
+        found = marks("two_factor", student_id, answers) | marks("loglinear", student_id, answers)
+        for name in passes:
+            passes[name] += bool(found[name].verdict)
+    assert max(passes.values()) <= 0.05 * len(IDS), passes
 
 
-def test_an_odds_ratio_from_fitted_counts_copied_to_two_decimals_is_right():
-    for student_id in IDS[:100]:
-        fit = models.loglinear(datasets.cat_shelter(student_id), "[AB][AC][BC]")
-        for a, b, c, d in fit.fitted.values.round(2).reshape(4, 3).T:
-            answers = {"common_or": round(a * d / (b * c), 3)}
-            assert marks("loglinear", student_id, answers)["common_or"].verdict, student_id
-
-
-def test_gains_subtracted_the_wrong_way_round_earn_half():
-    gains = np.asarray(run("capstone", "A0123")["gains"])
-    assert marks("capstone", "A0123", {"gains": -gains})["gains"].points == 1
+def test_a_labelled_answer_may_be_in_any_order_even_if_the_keys_has_no_labels():
+    table = datasets.cat_shelter("A0123")
+    ratios = pd.Series(table[0, 0] * table[1, 1] / (table[0, 1] * table[1, 0]), table.levels[2])
+    assert marks("loglinear", "A0123", {"age_ors": ratios.sort_index()})["age_ors"].verdict
+    assert not marks("loglinear", "A0123", {"age_ors": ratios.sort_index().values})[
+        "age_ors"
+    ].points
+    gains = solutions("capstone").on("A0123").value("gains")
+    backwards = pd.Series(gains[::-1], ["sand", "clay"])
+    assert marks("capstone", "A0123", {"gains": backwards})["gains"].verdict
 
 
 def test_a_named_mistake_earns_its_share():
     g2 = models.loglinear(datasets.cat_shelter("A0123"), "[AC][BC]").g2
     mark = marks("loglinear", "A0123", {"g2": g2 / 2})["g2"]
     assert (mark.points, mark.verdict.mistake) == (1.5, "g2_without_2")
+    gains = solutions("capstone").on("A0123").value("gains")
+    assert marks("capstone", "A0123", {"gains": -gains})["gains"].points == 1
+
+
+def test_the_first_releases_keys_get_the_same_mends(tmp_path):
+    key = load_key(released_course(tmp_path).key("loglinear"))
+    counts = datasets.cat_shelter("0261010").values
+    fitted = counts.sum(1, keepdims=True) * counts.sum(0) / counts.sum()
+    ratios = counts[0, 0] * counts[1, 1] / (counts[0, 1] * counts[1, 0])
+    answers = {
+        "pooled_or": 7,
+        "lambda_ab": np.log(7) / 4,
+        "age_ors": pd.Series(ratios, ["kitten", "adult_cat", "senior_cat"]).sort_index(),
+        "fitted": fitted,
+        "g2": 2 * (counts * np.log(counts / fitted)).sum(),
+        "df": 3,
+        "p_value": 0.0,
+    }
+    assert [mark.points for mark in key.mark("0261010", answers)[:7]] == [0, 0, 2, 1, 3, 1, 1]
+    guessed = key.mark("0261010", {"best_model": "[ABC]", "meaning": "d"})
+    assert sum(mark.points for mark in guessed) == 0

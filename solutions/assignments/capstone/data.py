@@ -7,7 +7,6 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-import scipy
 
 from checker import models
 from checker.datasets.clear_cut import (
@@ -15,6 +14,7 @@ from checker.datasets.clear_cut import (
     apart,
     clear_cut_experiment,
     cross_ratio,
+    normal_below,
     split_by_odds,
 )
 from checker.datasets.students import (
@@ -22,7 +22,7 @@ from checker.datasets.students import (
     student_table,
 )
 from checker.i18n import tr, translatable
-from checker.models import CellSummary, ExactPosterior, Table
+from checker.models import CellSummary, Table
 from checker.models.twofactor.exact import StudentT
 
 __all__ = ["seed_trial"]
@@ -44,13 +44,13 @@ def seed_trial(student_id: object) -> tuple[pd.DataFrame, Table]:
         [*factors, translatable("sprouting")],
         [*levels, [tr("sprouted"), tr("not_sprouted")]],
     )
-    accept = partial(sprouting, taken=height_landmarks(cells))
+    accept = partial(sprouting, taken=_landmarks(*_gains(cells)))
     return rows, student_table(student_id, expected, 800, purpose="seeds", accept=accept)
 
 
 def heights(cells: CellSummary) -> bool:
-    interaction, low, chance = height_landmarks(cells)
     clay, sand = _gains(cells)
+    interaction, low, chance = _landmarks(clay, sand)
     left_in = cells.mean[0, 0] - cells.mean.values.mean()
     return (
         _decisive(chance)
@@ -63,17 +63,18 @@ def heights(cells: CellSummary) -> bool:
 
 
 def _gains(cells: CellSummary) -> tuple[StudentT, StudentT]:
-    post = ExactPosterior(cells)
-    return post.contrast([[1, 0], [-1, 0]]), post.contrast([[0, 1], [0, -1]])
+    """The posteriors of soaked minus unsoaked, in clay and in sand."""
+    gains = cells.mean[0] - cells.mean[1]
+    scales = np.sqrt(cells.sse / cells.df * (1 / cells.n.values).sum(axis=0))
+    return StudentT(gains[0], scales[0], cells.df), StudentT(gains[1], scales[1], cells.df)
 
 
-def height_landmarks(cells: CellSummary) -> list[float]:
-    clay, sand = _gains(cells)
+def _landmarks(clay: StudentT, sand: StudentT) -> list[float]:
     return [(clay.mean - sand.mean) / 4, clay.quantile(0.05), sand.probability(4)]
 
 
 def sprouting(table: Table, taken: list[float]) -> bool:
-    """`taken` are the `height_landmarks` of the same student."""
+    """`taken` are the `_landmarks` of the same student's heights."""
     n = table.values.transpose(0, 2, 1)
     chance = _roughly_above(n[:, :, 1] + 1, 1.5)
     if n.min() < 8 or not _decisive(chance):
@@ -101,7 +102,7 @@ def sprouting(table: Table, taken: list[float]) -> bool:
 
 
 def _roughly_above(counts: np.ndarray, ratio: float) -> float:
-    return scipy.special.ndtr(np.log(cross_ratio(counts) / ratio) / np.sqrt((1 / counts).sum()))
+    return normal_below(np.log(cross_ratio(counts) / ratio) / np.sqrt((1 / counts).sum()))
 
 
 def _decisive(probability: float) -> bool:

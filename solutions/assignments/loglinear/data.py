@@ -3,17 +3,18 @@
 Any change here changes the data of students who have already started.
 """
 
+import math
+
 import numpy as np
 
 from checker import models
-from checker.datasets.clear_cut import GUESSES, apart, cross_ratio, split_by_odds
+from checker.datasets.clear_cut import GUESSES, aic_gains, apart, cross_ratio, split_by_odds
 from checker.datasets.students import (
     student_stream,
     student_table,
 )
 from checker.i18n import tr, translatable
 from checker.models import Table
-from checker.models.hierarchy import hierarchical_models
 
 __all__ = ["cat_shelter"]
 
@@ -48,25 +49,28 @@ def shelter(table: Table) -> bool:
     within_ages = np.log(cross_ratio(n)).mean() / 4
     if not apart([*scaled, lift, logs[0, 0] - logs.mean(), within_ages], 0.003):
         return False
-    fit = models.loglinear(table, "[AC][BC]")
-    if not (0.001 < fit.p_value < 0.025 or 0.1 < fit.p_value < 0.45):
+    fitted = n.sum(axis=1, keepdims=True) * n.sum(axis=0) / n.sum(axis=(0, 1))  # of [AC][BC]
+    misfit = np.log(n / fitted)
+    g2, df = max(2 * (n * misfit).sum(), 0), 3
+    p_value = math.erfc(math.sqrt(g2 / 2)) + math.sqrt(2 * g2 / math.pi) * math.exp(-g2 / 2)
+    if not (0.001 < p_value < 0.025 or 0.1 < p_value < 0.45):
         return False
-    if not apart([fit.g2, fit.pearson, models.g2(fit.fitted, table), fit.df], 0.025):
+    if not apart([g2, ((n - fitted) ** 2 / fitted).sum(), -2 * (fitted * misfit).sum(), df], 0.025):
         return False
-    common = cross_ratio(models.loglinear(table, "[AB][AC][BC]").fitted)[0]
+    homogeneous = models.loglinear(table, "[AB][AC][BC]")
+    common = cross_ratio(homogeneous.fitted)[0]
     shares, kittens = margin[:, 0] / margin.sum(axis=1), cross_ratio(n)[0]
     confusable = (common, 1 / common, common**0.25, pooled, kittens)
     return (
-        apart([pooled, common, kittens, quarter, fit.g2, fit.df, fit.p_value, *GUESSES[1:]], 0.011)
+        apart([pooled, common, kittens, quarter, g2, df, p_value, *GUESSES[1:]], 0.011)
         and apart([pooled, 1 / pooled, np.log(pooled), shares[0] / shares[1], kittens], 0.003)
         and apart([common, 1 / common, np.log(common), common**0.25, kittens], 0.003)
         and all(abs(cross_ratio(n).mean() - other) > 0.005 for other in confusable)
-        and _plain_winner(table)
+        and _plain_winner(aic_gains(n, homogeneous.g2))
     )
 
 
-def _plain_winner(table: Table) -> bool:
+def _plain_winner(gains: dict[str, float]) -> bool:
     """Whether one model, and not the saturated one, leads the others by a whole unit of AIC."""
-    fits = (models.loglinear(table, model) for model in hierarchical_models(table.variables))
-    first, second, *_ = sorted(fits, key=lambda fit: fit.aic)
-    return first.df > 0 and second.aic - first.aic > 1
+    first, second, *_ = sorted(gains.values(), reverse=True)
+    return first > 0 and first - second > 1

@@ -1,7 +1,7 @@
 """The key of `loglinear`. The data are a table: A = photo, B = adoption, C = age."""
 
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import numpy as np
 from scipy.special import chdtrc
@@ -9,7 +9,6 @@ from scipy.special import chdtrc
 from checker import datasets, models
 from checker.answers import (
     Assignment,
-    Brackets,
     Cells,
     Choice,
     Integer,
@@ -18,9 +17,10 @@ from checker.answers import (
     Probability,
     Question,
 )
+from checker.answers.slips import WRONG_SIGN
+from checker.datasets.clear_cut import aic_gains, cross_ratio
 from checker.exercises import mistakes as m
 from checker.exercises import routes
-from checker.models.hierarchy import hierarchical_models
 
 TWO_WAY = "Chapter 5: Two-way tables"
 THREE_WAY = "Chapter 6: Three-way tables"
@@ -71,6 +71,23 @@ LARGEST_AIC = Mistake(
     "The largest AIC",
     "AIC measures misfit plus complexity, so smaller is better.",
 )
+BIC_FOR_AIC = Mistake(
+    "bic_for_aic",
+    "BIC for AIC",
+    "This charges log N for each parameter. AIC charges 2.",
+)
+AIC_ITSELF = Mistake(
+    "aic_itself",
+    "An AIC for a difference",
+    "This is the best model's own AIC. Only differences mean anything, so subtract it from the "
+    "saturated model's.",
+)
+MANTEL_HAENSZEL = Mistake(
+    "mantel_haenszel",
+    "The Mantel-Haenszel estimate",
+    "This estimates the same odds ratio by another method, and comes close. The question asks for "
+    "the one in the model's fitted counts.",
+)
 ASSOCIATION_MISREAD = Mistake(
     "association_misread",
     "Conditional independence misread",
@@ -94,8 +111,17 @@ def pooled(table):
     return table.margin("A", "B")
 
 
+def fit(table, model=CONDITIONAL):
+    return fit_of_counts(tuple(table.flat), model)
+
+
+@lru_cache(maxsize=8)  # Several questions and their mistakes need the same fits.
+def fit_of_counts(counts, model):
+    return models.loglinear(np.reshape(counts, (2, 2, -1)), model)
+
+
 def fitted(table, model=CONDITIONAL):
-    return models.loglinear(table, model).fitted
+    return table.like(fit(table, model).fitted.values)
 
 
 def in_each_stratum(rule):
@@ -103,30 +129,37 @@ def in_each_stratum(rule):
 
 
 def tail(table, df):
-    return chdtrc(df, models.loglinear(table, CONDITIONAL).g2)
+    return chdtrc(df, fit(table).g2)
 
 
 def common_odds_ratio(table):
-    return ODDS_RATIO["reference"](fitted(table, HOMOGENEOUS)[:, :, 0])
+    return cross_ratio(fitted(table, HOMOGENEOUS))[0]
 
 
-def from_rounded_counts(table, age):
-    """As one gets it by copying an age group's fitted counts from the screen."""
-    return ODDS_RATIO["reference"](fitted(table, HOMOGENEOUS).values[:, :, age].round(2))
+def from_rounded_counts(table):
+    """As one gets it by copying the kittens' fitted counts from the screen."""
+    return cross_ratio(fitted(table, HOMOGENEOUS).values.round(2))[0]
 
 
-def by_aic(table):
-    return ranked(tuple(table.flat))
+def gains(table):
+    return aic_gains(table.values, fit(table, HOMOGENEOUS).g2)
 
 
-@lru_cache(maxsize=1)  # The last two questions and their mistakes all need it.
-def ranked(counts):
-    table = np.reshape(counts, (2, 2, -1))
-    fits = (models.loglinear(table, model) for model in hierarchical_models("ABC"))
-    return [fit.model for fit in sorted(fits, key=lambda fit: fit.aic)]
+def bic_gains(table):
+    extra = np.log(table.sum()) - 2  # for each parameter saved
+    return {m: gain + extra * models.Model(m).df(table.shape) for m, gain in gains(table).items()}
 
 
-def meaning(model):
+def model_behind(table, gain):
+    """The model that a student must have taken for the best."""
+    for model, each in [*gains(table).items(), *bic_gains(table).items()]:
+        if abs(abs(gain) - abs(each)) < 0.01:
+            return model
+    raise ValueError
+
+
+def meaning(brackets):
+    model = models.Model(brackets)
     if model.contains("[ABC]"):
         return "d"
     if not model.contains("[AB]"):
@@ -135,7 +168,8 @@ def meaning(model):
 
 
 def best_meaning(table):
-    return meaning(by_aic(table)[0])
+    found = gains(table)
+    return meaning(max(found, key=found.get))
 
 
 ODDS_RATIO = routes.odds_ratio()
@@ -171,7 +205,7 @@ KEY = Assignment(
             Cells(3),
             points=2,
             section=THREE_WAY,
-            reference=in_each_stratum(ODDS_RATIO["reference"]),
+            reference=lambda t: t.like(cross_ratio(t), [2]),
             mistakes={
                 **{name: in_each_stratum(rule) for name, rule in ODDS_RATIO["mistakes"].items()},
                 m.MARGINAL_FOR_CONDITIONAL: lambda t: [ODDS_RATIO["reference"](pooled(t))] * 3,
@@ -219,7 +253,7 @@ KEY = Assignment(
             "p_value",
             Probability(4),
             section=COMPARING,
-            reference=lambda t: models.loglinear(t, CONDITIONAL).p_value,
+            reference=lambda t: fit(t).p_value,
             mistakes={
                 P_FROM_PARAMETERS: lambda t: tail(t, models.Model(CONDITIONAL).parameters(t.shape))
             },
@@ -227,11 +261,10 @@ KEY = Assignment(
         ),
         Question(
             "common_or",
-            Number(3),
+            Number(5),  # At 3 decimals, Mantel and Haenszel's estimate is often the same.
             points=2,
             section=IPF,
             reference=common_odds_ratio,
-            also=[partial(from_rounded_counts, age=age) for age in range(3)],
             mistakes={
                 m.MARGINAL_FOR_CONDITIONAL: lambda t: ODDS_RATIO["reference"](pooled(t)),
                 m.OBSERVED_FOR_FITTED: lambda t: ODDS_RATIO["reference"](t[:, :, 0]),
@@ -239,19 +272,26 @@ KEY = Assignment(
                 m.LOG_ODDS_RATIO: lambda t: np.log(common_odds_ratio(t)),
                 RATIOS_AVERAGED: lambda t: np.mean(in_each_stratum(ODDS_RATIO["reference"])(t)),
                 EXP_OF_LAMBDA: lambda t: common_odds_ratio(t) ** 0.25,
+                MANTEL_HAENSZEL: lambda t: models.mantel_haenszel(t).estimate,
+                m.ROUNDED_TOO_EARLY: from_rounded_counts,
             },
-            partial={m.INVERTED_ODDS_RATIO: 0.5, m.LOG_ODDS_RATIO: 0.5},
+            partial=dict.fromkeys(
+                [m.INVERTED_ODDS_RATIO, m.LOG_ODDS_RATIO, MANTEL_HAENSZEL, m.ROUNDED_TOO_EARLY], 0.5
+            ),
         ),
         Question(
-            "best_model",
-            Brackets(("photo", "adoption", "age")),
+            "aic_gain",
+            Number(2),
             points=2,
             section=COMPARING,
-            reference=lambda t: by_aic(t)[0],
+            reference=lambda t: max(gains(t).values()),
             mistakes={
-                SMALLEST_G2: "[ABC]",
-                LARGEST_AIC: lambda t: by_aic(t)[-1],
+                SMALLEST_G2: 0,
+                LARGEST_AIC: lambda t: min(gains(t).values()),
+                BIC_FOR_AIC: lambda t: max(bic_gains(t).values()),
+                AIC_ITSELF: lambda t: 2 * t.size - max(gains(t).values()),
             },
+            partial={BIC_FOR_AIC: 0.5, AIC_ITSELF: 0.5, WRONG_SIGN: 0.5},
         ),
         Question(
             "meaning",
@@ -264,7 +304,7 @@ KEY = Assignment(
                 CONFOUNDING_MISREAD: lambda t: "b" if best_meaning(t) == "c" else "c",
                 THREE_WAY_ASSUMED: "d",
             },
-            follows={"best_model": lambda t, model: meaning(model)},
+            follows={"aic_gain": lambda t, gain: meaning(model_behind(t, gain))},
         ),
     ],
 )

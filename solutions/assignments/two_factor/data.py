@@ -5,9 +5,8 @@ Any change here changes the data of students who have already started.
 
 import numpy as np
 import pandas as pd
-import scipy
 
-from checker.datasets.clear_cut import GUESSES, apart, clear_cut_experiment
+from checker.datasets.clear_cut import GUESSES, apart, clear_cut_experiment, normal_below
 from checker.datasets.students import (
     student_stream,
 )
@@ -38,8 +37,8 @@ def flights(cells: CellSummary) -> bool:
     means, n = cells.mean.values, cells.n.values
     sigma, interaction = (cells.sse / cells.df) ** 0.5, effect(means, (0, 1))
     spread = interaction.std()
-    throw = scipy.special.ndtr((means[0, 1] - means[2, 0] - 4) / (1.5 * sigma))
-    pairing = scipy.special.ndtr((interaction[2, 1] - 0.2) / (0.195 * sigma))
+    throw = normal_below((means[0, 1] - means[2, 0] - 4) / (1.5 * sigma))
+    pairing = normal_below((interaction[2, 1] - 0.2) / (0.195 * sigma))
     if not (0.08 < throw < 0.27 and 0.08 < pairing < 0.9 and spread > 0.08):
         return False
     share = (spread**2 + 0.04 * sigma**2) / (means.var() + 1.16 * sigma**2)
@@ -66,9 +65,11 @@ def flights(cells: CellSummary) -> bool:
 
 def _leads(means: np.ndarray, n: np.ndarray, cell: int) -> tuple[float, float, float]:
     """Of the chances that one cell leads each other one, if σ = 1: product, joint and least."""
-    luck = scipy.special.ndtri(np.linspace(0.01, 0.99, 50))[:, None] / n[cell] ** 0.5
+    from scipy.special import ndtr, ndtri  # only now: a browser has to fetch it
+
+    luck = ndtri(np.linspace(0.01, 0.99, 50))[:, None] / n[cell] ** 0.5
     others = np.arange(len(n)) != cell
-    given_luck = scipy.special.ndtr((means[cell] + luck - means[others]) * np.sqrt(n[others]))
+    given_luck = ndtr((means[cell] + luck - means[others]) * np.sqrt(n[others]))
     each = given_luck.mean(axis=0)
     return each.prod(), given_luck.prod(axis=1).mean(), each.min()
 

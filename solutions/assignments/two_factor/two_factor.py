@@ -20,7 +20,6 @@ from checker.answers import (
 )
 from checker.answers.slips import PERCENTAGE
 from checker.exercises import mistakes as m
-from checker.exercises import routes
 from checker.models.effects import effect
 
 TWO_FACTORS = "Chapter 1: Two factors"
@@ -31,6 +30,17 @@ MAIN_EFFECTS = "Chapter 4: Main effects"
 DRAWS = 100_000  # the least that a student is asked for
 KEY_DRAWS = 40_000
 FAVOURITE, RIVAL = (0, 1), (2, 0)  # a dart of thick paper, and a delta wing of thin paper
+# From the six cell means to each cell's a, b and (ab).
+FOLDS, PAPERS = np.full((3, 3), 1 / 3), np.full((2, 2), 1 / 2)
+PROJECTIONS = np.array(
+    [
+        np.kron(np.eye(3) - FOLDS, PAPERS),
+        np.kron(FOLDS, np.eye(2) - PAPERS),
+        np.kron(np.eye(3) - FOLDS, np.eye(2) - PAPERS),
+    ]
+)
+NODES, WEIGHTS = np.polynomial.hermite_e.hermegauss(16)
+WEIGHTS /= WEIGHTS.sum()
 
 TOTALS_FOR_MEANS = Mistake(
     "totals_for_means",
@@ -80,16 +90,31 @@ MAIN_EFFECTS_LEFT_OUT = Mistake(
     "The main effects left out",
     "The share is of the whole variance of a measurement, and both main effects are part of that.",
 )
+EAP_FOR_BOUND = Mistake(
+    "eap_for_bound",
+    "An average for a bound",
+    "About half of the draws lie above this value. Compute η² for every draw, and find the value "
+    "that 95% of them stay below.",
+)
+LOWER_FOR_UPPER = replace(
+    m.BOUND_FROM_WRONG_TAIL,
+    nudge="Most of the draws lie above this value. For “at most”, most of them must lie below it.",
+)
 SHARE_AS_PERCENTAGE = replace(
     PERCENTAGE, nudge="The question asks for a proportion, which runs from 0 to 1."
 )
 
 
 @cache
-def variates(df):
-    """RandomState's stream is frozen, so marks do not move when NumPy is upgraded."""
+def noise(sizes, df):
+    """Posterior draws of the cell means' errors and of σ_e², for an SSE of 1.
+
+    RandomState's stream is frozen, so marks do not move when NumPy is upgraded.
+    """
     source = np.random.RandomState(0)
-    return source.standard_normal((3, 2, KEY_DRAWS)), source.chisquare(df, KEY_DRAWS)
+    z, chi2 = source.standard_normal((6, KEY_DRAWS)), source.chisquare(df, KEY_DRAWS)
+    errors = z / np.sqrt(np.outer(sizes, chi2))
+    return errors, ((PROJECTIONS @ errors) ** 2).mean(axis=1), 1 / chi2
 
 
 class Flights:
@@ -100,15 +125,31 @@ class Flights:
         self.cells = models.cell_summary(self.rows, "metres", "fold", "paper")
         self.means, self.n = self.cells.mean, self.cells.n.values
         self.exact = models.ExactPosterior(self.cells)
+        self.effects = models.decompose(self.means)
         self.parameters = self.exact.parameters()
 
     @cached_property
-    def post(self):
-        """Independent draws, for the quantities that have no closed form."""
-        z, chi2 = variates(self.exact.df)
-        sigma = np.sqrt(self.cells.sse / chi2)
-        means = self.means.values[..., None] + sigma * z / np.sqrt(self.n)[..., None]
-        return models.TwoFactorPosterior(self.cells, np.moveaxis(means, -1, 0), sigma, 1, 0)
+    def variances(self):
+        """Independent draws of σ_a², σ_b², σ_ab² and σ_e²."""
+        errors, squares, within = noise(tuple(self.n.flat), self.exact.df)
+        sse, effects = self.cells.sse, PROJECTIONS @ self.means.ravel()
+        between = (effects * sse**0.5 / 3) @ errors + (effects**2).mean(axis=1, keepdims=True)
+        return *(between + sse * squares), sse * within
+
+    @cached_property
+    def eta2(self):
+        return self.variances[2] / sum(self.variances)
+
+    @cached_property
+    def leads(self):
+        """The chances that the favourite leads each other cell, and all of them, by quadrature
+        over σ_e and the favourite's mean."""
+        sigma = self.exact.sigma_e.quantile(ndtr(NODES[:, None, None]))
+        others = np.arange(6) != np.ravel_multi_index(FAVOURITE, self.n.shape)
+        gaps = self.means[FAVOURITE] - self.means.ravel()[others]
+        luck = NODES[:, None] / self.n[FAVOURITE] ** 0.5
+        each = ndtr((gaps / sigma + luck) * np.sqrt(self.n.ravel()[others]))
+        return WEIGHTS @ (WEIGHTS @ each), WEIGHTS @ each.prod(axis=2) @ WEIGHTS
 
     def weighted_mean(self, axis=None):
         totals = self.n * self.means.values
@@ -116,7 +157,7 @@ class Flights:
 
 
 def split(f, term):
-    return models.decompose(f.means)[term]
+    return f.effects[term]
 
 
 def sigma_estimate(f, value, scale=1):
@@ -129,8 +170,13 @@ def mean_variance(f):
     return sigma_estimate(f, sigma.mean**2 + sigma.sd**2, 2 * sigma.mean)
 
 
-def share_without_main_effects(f):
-    return Estimate.mean(f.post.sigma_ab**2 / (f.post.sigma_ab**2 + f.post.sigma_e**2))
+def upper(draws):
+    return Estimate.quantile(draws, 0.95)
+
+
+def share_of(f, *terms):
+    """The interaction's share of some of the four variances."""
+    return f.variances[2] / sum(f.variances[term] for term in terms)
 
 
 def verdict(f):
@@ -143,12 +189,6 @@ def verdict(f):
     return {(True, False): "b", (False, True): "c", (True, True): "d"}.get(
         (present("a"), present("b")), "e"
     )
-
-
-def favourite_leads(f):
-    means = f.post.cell_means
-    others = (cell for cell in np.ndindex(f.n.shape) if cell != FAVOURITE)
-    return [means[:, *FAVOURITE] > means[:, *cell] for cell in others]
 
 
 def wins_by(f, metres, throws=2):
@@ -246,17 +286,20 @@ KEY = Assignment(
             mistakes={m.THRESHOLD_IGNORED: lambda f: f.parameters["ab[3,2]"].probability(0)},
         ),
         Question(
-            "eta2_ab",
+            "eta2_high",  # The EAP cannot be told from the ratio of the variances' EAPs.
             Sampled(3, draws=DRAWS),
             points=2,
             section=INTERACTION,
-            reference=lambda f: Estimate.mean(f.post.eta2["ab"]),
+            reference=lambda f: upper(f.eta2),
             mistakes={
-                ERROR_LEFT_OUT: lambda f: Estimate.mean(f.post.eta2["ab"] / f.post.eta2["t"]),
-                SHARE_AS_PERCENTAGE: lambda f: Estimate.mean(100 * f.post.eta2["ab"]),
-                MAIN_EFFECTS_LEFT_OUT: share_without_main_effects,
+                EAP_FOR_BOUND: lambda f: Estimate.mean(f.eta2),
+                m.INTERVAL_END_FOR_BOUND: lambda f: Estimate.quantile(f.eta2, 0.975),
+                LOWER_FOR_UPPER: lambda f: Estimate.quantile(f.eta2, 0.05),
+                ERROR_LEFT_OUT: lambda f: upper(share_of(f, 0, 1, 2)),
+                SHARE_AS_PERCENTAGE: lambda f: upper(100 * f.eta2),
+                MAIN_EFFECTS_LEFT_OUT: lambda f: upper(share_of(f, 2, 3)),
             },
-            partial={ERROR_LEFT_OUT: 0.5},
+            partial={ERROR_LEFT_OUT: 0.5, m.INTERVAL_END_FOR_BOUND: 0.5},
         ),
         Question(
             "finding",
@@ -271,7 +314,11 @@ KEY = Assignment(
             SampledProbability(3, draws=DRAWS),
             points=2,
             section=MAIN_EFFECTS,
-            **routes.via(favourite_leads, routes.conjunction()),
+            reference=lambda f: f.leads[1],
+            mistakes={
+                m.PRODUCT_OF_MARGINALS: lambda f: f.leads[0].prod(),
+                m.SMALLEST_MARGINAL: lambda f: f.leads[0].min(),
+            },
         ),
         Question(
             "p_final",
