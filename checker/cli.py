@@ -96,12 +96,37 @@ def _late(options: argparse.Namespace) -> None:
     print(late.late_rules(course, name).describe())
 
 
-def _demo(options: argparse.Namespace) -> None:
-    from checker.grading.setup.demo import claim_folder, grade_simulated_class
+def _desk(options: argparse.Namespace) -> None:
+    from checker.desk.server import open_desk
 
-    claim_folder(options.course)
-    graded = grade_simulated_class(_init(options))
-    print(tr("The class is simulated: no real student is in it."), graded.summary(), sep="\n")
+    open_desk(_course(options), options.port, not options.no_browser, options.unconfined)
+
+
+def _term(options: argparse.Namespace) -> None:
+    from checker.grading.term import close_term
+
+    print(close_term(_course(options)))
+
+
+def _demo(options: argparse.Namespace) -> None:
+    from checker.authoring.assignments import assignment_sources, package
+    from checker.desk.server import open_desk
+    from checker.grading.setup import demo
+    from checker.grading.setup.creation import init_course
+
+    demo.claim_folder(options.course)
+    sources = demo.demo_sources(assignment_sources())
+    course = init_course(options.course, options.lang, sources, package)
+    set_language(course.language)
+    print(demo.describe(course, demo.simulate_term(course)), flush=True)
+    is_asked = sys.stdin.isatty() and sys.stdout.isatty()
+    if is_asked and input(tr("Open the desk now? [Y/n] ")).strip().lower() in (
+        "",
+        "y",
+        "yes",
+        "ｙ",
+    ):
+        open_desk(course)
 
 
 def _course(options: argparse.Namespace) -> "Course":
@@ -187,7 +212,18 @@ def _parser() -> argparse.ArgumentParser:
         late.add_argument(option, nargs=2, action="append", default=[], metavar=("ID", what))
     late.epilog = tr('An empty value, "", removes a setting. The next run of grade applies them.')
 
-    demo = command("demo", _demo, tr("make a course with a simulated class, and grade it"))
+    desk = command("desk", _desk, tr("open the instructor's pages: review, mark and return"))
+    desk.add_argument("course", type=Path, metavar="COURSE")
+    desk.add_argument("--port", type=int, default=0, metavar="N", help=tr("default: a free one"))
+    desk.add_argument("--no-browser", action="store_true", help=tr("only print the address"))
+    desk.add_argument(
+        "--unconfined", action="store_true", help=tr("run students' code with all your own rights")
+    )
+
+    term = command("term", _term, tr("write the term's totals and letters for the registrar"))
+    term.add_argument("course", type=Path, metavar="COURSE")
+
+    demo = command("demo", _demo, tr("make a course with a simulated term, to try the desk on"))
     demo.add_argument("course", nargs="?", type=Path, default=Path("workbook-demo"), metavar="DIR")
 
     build = command("build", _build, tr("regenerate chapters/ from solutions/"))
@@ -218,7 +254,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options.lab_options = unknown
     if unknown and options.run is not _start:
         parser.error(f"unrecognized arguments: {' '.join(unknown)}")
-    if options.run in (_init, _add, _grade, _demo):
+    if options.run in (_init, _add, _grade, _desk, _term, _demo):
         skip_slow_import()
     try:
         options.run(options)

@@ -16,6 +16,7 @@ LAYERS = [
     {"answers", "datasets", "plots"},
     {"diagnosis", "exercises", "recording"},
     {"authoring", "grading", "study"},
+    {"desk"},
     {"cli"},
 ]
 RANK = {name: rank for rank, layer in enumerate(LAYERS) for name in layer}

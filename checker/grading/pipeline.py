@@ -11,6 +11,7 @@ from checker.grading.course.configuration import load_config
 from checker.grading.gradebook.book import Book
 from checker.grading.gradebook.decisions import excused_ids, without_accepted
 from checker.grading.gradebook.lateness import Lateness
+from checker.grading.gradebook.standing import state_of
 from checker.grading.intake import Identity, identify, take_in
 from checker.grading.reports import write_reports
 from checker.grading.reports.class_list import list_class
@@ -82,7 +83,7 @@ def grade(
                 )
             )
         take_filled_in(book, name)
-        revision = book.revision(name)
+        state = state_of(book, name)
         results = batch.mark(submissions)
         # Nobody typed an ID into a scan that was marked by hand, and nobody needed to.
         known = [r if r.was_judged else replace(r, questions=()) for r in results]
@@ -96,7 +97,7 @@ def grade(
         returned = hand_back(course, name, results, roster)
         report = write_reports(course, name, results, roster, excused, returned, notices)
         lines = class_lines(name, results, roster, excused)
-        list_class(book, name, batch.scheme.questions, results, lines, revision)
+        list_class(book, name, batch.scheme.questions, results, lines, state, notices)
     missing = sum(line.status == "missing" for line in lines)
     return Graded(results, batch.afresh, missing, report, returned, [*notices, *batch.remarks()])
 

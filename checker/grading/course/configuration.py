@@ -14,6 +14,7 @@ TEXT_STUB = translatable("Write your answer here.")
 
 HOOKS = """\
 c.Autograde.exporter_class = "checker.grading.hooks.WorkbookAutograder"
+c.GenerateFeedback.exporter_class = "checker.grading.hooks.WorkbookFeedback"
 c.ExportApp.plugin_class = "checker.grading.hooks.HonestExport"
 """
 
@@ -29,8 +30,8 @@ c.CourseDirectory.course_id = "workbook"
 c.ClearSolutions.code_stub = {{"python": ""}}
 c.ClearSolutions.text_stub = {text_stub!r}
 
-# `nbgrader autograde` and the formgrader mark as `workbook grade` does, and `nbgrader export`
-# leaves a score empty where nothing was marked.
+# `nbgrader autograde` and the formgrader mark as `workbook grade` does, its feedback pages
+# stay ours, and `nbgrader export` leaves a score empty where nothing was marked.
 {hooks}
 # Where students' code cannot be confined (macOS, Windows), this lets nbgrader run it with all
 # your own rights, as `workbook grade --unconfined` does.

@@ -15,7 +15,7 @@ from checker.grading.results import Reason, Result
 
 def decisions(book: Book, name: str, kind: str) -> dict[str, Any]:
     query = select(DECISIONS.c.subject, DECISIONS.c.value).filter_by(assignment=name, kind=kind)
-    return dict(book.db.execute(query).tuples().all())
+    return {row.subject: row.value for row in book.db.execute(query)}
 
 
 def store(book: Book, name: str, kind: str, subject: str, value: Any) -> None:

@@ -63,7 +63,12 @@ class Mark:
         return "\n".join(filter(None, [self.checklist, self.remark]))
 
     def stored(self) -> list[Any]:
-        return [self.points, self.remark, self.ticks and list(self.ticks), self.checklist]
+        return [
+            self.points,
+            self.remark,
+            None if self.ticks is None else list(self.ticks),
+            self.checklist,
+        ]
 
     @classmethod
     def restored(cls, stored: Sequence[Any]) -> "Mark":
@@ -137,6 +142,11 @@ class Column:
                 )
             )
         return points
+
+    def put(self, student: str, mark: Mark) -> None:
+        slot = self.slot(student)
+        is_pending = mark.points is None and slot.auto_points is None
+        self.write([(student, slot._replace(is_pending=is_pending), mark)])
 
     def write(self, marks: Sequence[tuple[str, Slot, Mark]]) -> None:
         """For each student, their present slot and their new mark."""
@@ -222,10 +232,9 @@ def set_marks(
                     )
                 )
             slot = column.slot(student)
-            is_pending = mark.points is None and slot.auto_points is None
-            if (mark, is_pending) != (slot.mark, slot.is_pending):
+            if mark != slot.mark or (slot.is_pending and mark.points is not None):
                 before[question] = slot.mark.stored()
-                column.write([(student, slot._replace(is_pending=is_pending), mark)])
+                column.put(student, mark)
         if not before:
             return None
         after = {question: marks[question].stored() for question in before}

@@ -25,6 +25,10 @@ class Change:
     reason: str
     undone: bool
 
+    @property
+    def can_be_undone(self) -> bool:
+        return not self.undone and self.action not in ("undo", "term")
+
 
 def now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None)

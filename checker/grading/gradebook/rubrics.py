@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from checker.grading.gradebook.book import Conflict
@@ -64,16 +65,22 @@ class Rubric:
                 )
         with column.book.changing(column.name):
             self.keep()
-            self.items, left = list(items), {item.id for item in items}
+            self.items = list(items)
+            slots = column.slots().items()
             revised = [
-                (student, slot, self.mark(left.intersection(slot.mark.ticks), slot.mark.remark))
-                for student, slot in column.slots().items()
+                (who, slot, self._again(slot.mark))
+                for who, slot in slots
                 if slot.mark.ticks is not None
             ]
             column.write(revised)
             moved = sum(slot.mark.points != mark.points for _, slot, mark in revised)
             reason = tr("Marks that moved: {count}", count=moved)
             return decide(column.book, column.name, "rubric", column.question, self.items, reason)
+
+    def _again(self, mark: Mark) -> Mark:
+        """The tick of an item that has gone is kept, so that undoing brings it back."""
+        ticks = (item.id for item in self.items if item.id in (mark.ticks or ()))
+        return replace(self.mark(ticks, mark.remark), ticks=mark.ticks)
 
 
 def _line(item: Item, is_ticked: bool) -> str:

@@ -4,9 +4,11 @@ A run leaves a short list of who is who and what is in doubt. The marks are alwa
 nbgrader's tables, so that nobody has to open a notebook, and the formgrader's show at once.
 """
 
-from collections.abc import Mapping
+import math
+import time
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -15,7 +17,12 @@ from sqlalchemy import DateTime, select, text
 from checker.datasets import canonical_id
 from checker.grading.gradebook.book import CLASS_LISTS, Book
 from checker.grading.gradebook.decisions import decisions, excused_ids
+from checker.grading.gradebook.late_rules import LateRules, late_rules
+from checker.grading.gradebook.log import standing_changes
+from checker.grading.marking.digests import digest
 
+# Only a run can tell whether these changes settle a submission.
+NEED_A_RUN = ("owner", "attempt", "handed_in", "mark_whole")
 _ASSIGNMENT = text("SELECT id, duedate FROM assignment WHERE name = :name").columns(
     duedate=DateTime
 )
@@ -71,27 +78,40 @@ class Row:
     points: dict[str, float | None] = field(default_factory=dict)
     score: float | None = None  # as `Result.score`
     unmarked: int = 0  # questions
+    is_settling: bool = False  # a decision waits for the next run to take effect
 
     @property
     def in_review(self) -> bool:
         is_in_doubt = bool(self.doubts) or self.score is None
-        return is_in_doubt and bool(self.gradebook_id) and not self.excused
+        return is_in_doubt and bool(self.gradebook_id) and not (self.excused or self.is_settling)
 
 
 @dataclass
 class Standing:
     name: str
-    due: datetime | None
+    rules: LateRules
+    nbgraders_due: datetime | None  # in UTC
     questions: list[Heading]
     rows: list[Row]
     listed: Mapping[str, Any]  # what the last run left; empty if there was none
-    revision: int
+    state: list[Any]
     excused: set[str]
     returned: str | None  # the digest of the marks when they went back to the students
 
-    @property
+    @cached_property
     def max_score(self) -> float:
         return sum(question.max_points for question in self.questions)
+
+    @property
+    def due(self) -> datetime | None:
+        own = self.rules.due and self.rules.due.latest
+        return own or (self.nbgraders_due and self.nbgraders_due.replace(tzinfo=UTC))
+
+    def is_due(self, student_id: str = "") -> bool:
+        """With no due date, an assignment is due once it has been graded."""
+        if (by_rules := self.rules.is_due(student_id)) is not None:
+            return by_rules
+        return self.due <= datetime.now(UTC) if self.due else bool(self.work)
 
     @cached_property
     def work(self) -> dict[str, Row]:
@@ -114,6 +134,10 @@ class Standing:
         return [row for row in self.work.values() if row.score is not None and not row.excused]
 
     @cached_property
+    def scores(self) -> list[float]:
+        return [row.score for row in self.rows if row.score is not None and not row.excused]
+
+    @cached_property
     def unmarked(self) -> int:
         return sum(row.unmarked for row in self.readable)
 
@@ -125,7 +149,7 @@ class Standing:
     def is_behind(self) -> bool:
         """Whether its feedback and reports are older than its marks."""
         moved = any(row.score != row.reported_score for row in self.rows)
-        return bool(self.work) and (moved or self.revision != self.listed.get("revision"))
+        return bool(self.work) and (moved or self.state != self.listed.get("state"))
 
     @property
     def is_returned(self) -> bool:
@@ -136,18 +160,44 @@ def assignment_names(book: Book) -> list[str]:
     return list(book.sql("SELECT name FROM assignment ORDER BY name").scalars())
 
 
-def leave_class_list(book: Book, name: str, content: Mapping[str, Any]) -> None:
+def in_order(standings: Iterable[Standing]) -> list[Standing]:
+    """By due date, or by when they were first graded. Of the rest, numbered ones come first."""
+
+    def place(standing: Standing) -> tuple[float, bool, str]:
+        when = standing.due.timestamp() if standing.due else standing.listed.get("since", math.inf)
+        return when, not any(map(str.isdigit, standing.name)), standing.name
+
+    return sorted(standings, key=place)
+
+
+def state_of(book: Book, name: str) -> list[Any]:
+    """All that the instructor can change, in short. A run notes it before it reads the marks."""
+    rules = late_rules(book.course, name)
+    return [book.revision(name), digest(rules.written, rules.extensions, rules.handed_in)]
+
+
+def _class_list(book: Book, name: str) -> dict[str, Any]:
+    return book.db.scalar(select(CLASS_LISTS.c.content).filter_by(assignment=name)) or {}
+
+
+def leave_class_list(book: Book, name: str, content: dict[str, Any]) -> None:
     with book.changing(name, counts=False):
-        book.put(CLASS_LISTS, {"assignment": name}, {"content": content})
+        since = _class_list(book, name).get("since", time.time())
+        book.put(CLASS_LISTS, {"assignment": name}, {"content": content | {"since": since}})
 
 
 def read_standing(book: Book, name: str) -> Standing:
     assignment_id, due = book.db.execute(_ASSIGNMENT, {"name": name}).one()
-    listed = book.db.scalar(select(CLASS_LISTS.c.content).filter_by(assignment=name)) or {}
+    listed = _class_list(book, name)
     accepted, excused = decisions(book, name, "accept"), excused_ids(book, name)
+    seen = listed.get("state", [0])[0]
+    settling = {
+        each.subject for each in standing_changes(book, name, NEED_A_RUN) if each.revision > seen
+    }
     rows = [Row(*fields) for fields in listed.get("rows", ())]
     for row in rows:
         keys = accepted.get(row.gradebook_id, ())
+        row.is_settling = row.gradebook_id in settling or row.student_id in settling
         row.doubts = [Doubt(*doubt) for doubt in row.doubts if doubt[0] not in keys]
 
     aside = listed.get("aside", ())
@@ -179,4 +229,5 @@ def read_standing(book: Book, name: str) -> Standing:
             row.score = round(max(0.0, sum(filter(None, row.points.values())) - row.penalty), 6)
     ordered = [questions[question] for question in {**titles, **questions} if question in questions]
     returned = decisions(book, name, "return").get("")
-    return Standing(name, due, ordered, rows, listed, book.revision(name), excused, returned)
+    rules, state = late_rules(book.course, name), state_of(book, name)
+    return Standing(name, rules, due, ordered, rows, listed, state, excused, returned)

@@ -2,5 +2,6 @@
 
 from checker.grading.hooks.autograde import WorkbookAutograder
 from checker.grading.hooks.export import HonestExport
+from checker.grading.hooks.feedback import WorkbookFeedback
 
-__all__ = ["HonestExport", "WorkbookAutograder"]
+__all__ = ["HonestExport", "WorkbookAutograder", "WorkbookFeedback"]

@@ -1,24 +1,20 @@
 """`nbgrader autograde` and the formgrader's button, handed over to our pipeline."""
 
 from fnmatch import fnmatchcase
-from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters import NotebookExporter
-from nbgrader.converters import Autograde, NbGraderException
+from nbgrader.converters import Autograde
 from traitlets import Bool
 
 from checker.grading.batch import Options
 from checker.grading.course import Course
+from checker.grading.hooks.handover import take_over
 from checker.grading.pipeline import autograde
 
 
 class WorkbookAutograder(NotebookExporter):
-    """Grades the assignments that have a key, and leaves any others to nbgrader.
-
-    nbgrader makes its exporter once, after listing the submissions and before touching any. No
-    other hook comes before it rejects a renamed file, enters zeros or deletes earlier results.
-    """
+    """Grades the assignments that have a key, and leaves any others to nbgrader."""
 
     unconfined = Bool(False, help="Run students' code with all the grader's rights.").tag(
         config=True
@@ -26,20 +22,7 @@ class WorkbookAutograder(NotebookExporter):
 
     def __init__(self, parent: Autograde, **arguments: Any) -> None:
         super().__init__(parent=parent, **arguments)
-        directory = parent.coursedir
-        try:
-            course = Course.open(Path(directory.root))
-            ours = [n for n in course.assignments() if fnmatchcase(n, directory.assignment_id)]
-            for name in ours:
-                self._grade(course, name, parent)
-        except ValueError as error:
-            parent.log.error("%s", error)
-            raise NbGraderException(str(error)) from error
-        parent.assignments = {
-            folder: notebooks
-            for folder, notebooks in parent.assignments.items()
-            if Path(folder).name not in ours
-        }
+        take_over(parent, lambda course, name: self._grade(course, name, parent))
 
     def _grade(self, course: Course, name: str, converter: Autograde) -> None:
         directory = converter.coursedir

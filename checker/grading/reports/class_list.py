@@ -1,8 +1,10 @@
 """What a run leaves for the desk and the term: who is who, and what is in doubt."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from checker.grading.gradebook.book import Book
+from checker.grading.gradebook.changes import log_outside_rules
 from checker.grading.gradebook.decisions import doubt_key
 from checker.grading.gradebook.hand_marks import log_outside_marks
 from checker.grading.gradebook.standing import leave_class_list
@@ -18,10 +20,12 @@ def list_class(
     questions: Sequence[QuestionResult],
     results: Sequence[Result],
     lines: Sequence[Line],
-    revision: int,
+    state: list[Any],
+    notices: Sequence[str],
 ) -> None:
-    """`revision` is the gradebook's from before the run read its marks."""
+    """`state` is `state_of` the assignment before the run read its marks."""
     log_outside_marks(book, name, results)
+    log_outside_rules(book, name)
     listed = {line.result.student_id for line in lines if line.result.submitted}
     returned = [
         (
@@ -33,7 +37,8 @@ def list_class(
         if line.result.submitted
     ]
     content = {
-        "revision": revision,
+        "state": state,
+        "notices": notices,
         "digest": digest(returned),
         "titles": {question.id: question.title for question in questions},
         "rows": list(map(_row, lines)),

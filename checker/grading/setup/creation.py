@@ -55,7 +55,8 @@ def init_course(root: Path, language: str | None, sources: Sequence[Path], build
 def describe_course(course: Course) -> str:
     lines = [tr("The course is in {folder}. Hand out:", folder=course.root)]
     lines += [f"  {course.release(name).relative_to(course.root)}" for name in course.assignments()]
-    if "exporter_class" not in load_config(course).Autograde:
+    config = load_config(course)
+    if not all("exporter_class" in each for each in (config.Autograde, config.GenerateFeedback)):
         advice = tr("So that nbgrader marks alike, add these lines to {file}:", file=CONFIG_FILE)
         lines += [advice, HOOKS]
     return "\n".join(lines)

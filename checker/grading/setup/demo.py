@@ -1,15 +1,42 @@
-"""`workbook demo`: a course with a simulated class, graded."""
+"""`workbook demo`: a simulated class in the middle of its term.
 
+The first weeks are marked and returned, this week's work waits at the desk, and next week's
+download lies ready to be dropped on it.
+"""
+
+import json
+import random
+import shlex
+from collections.abc import Sequence
+from datetime import date, timedelta
 from pathlib import Path
 
-from checker.grading.batch import Options
 from checker.grading.course import Course, write_whole
+from checker.grading.course.configuration import load_config
+from checker.grading.gradebook.book import Book
+from checker.grading.gradebook.decisions import store
+from checker.grading.gradebook.hand_marks import Column, set_marks
+from checker.grading.gradebook.late_rules import set_late_rules
+from checker.grading.gradebook.standing import read_standing
 from checker.grading.pipeline import Graded, grade
-from checker.grading.setup.simulation import Simulator, simulated_ids
-from checker.i18n import tr, using_language
+from checker.grading.reports.marking_aids import Aids
+from checker.grading.setup.simulated_download import moodle_download, written_up
+from checker.grading.setup.simulation import Notebook, Simulator, simulated_ids
+from checker.i18n import tr, translatable, using_language
 
-ASSIGNMENT, CLASS_SIZE = "loglinear", 24
-ROSTER = "simulated_roster.csv"
+PAST_WEEKS = ("hw05", "hw06", "hw07")
+THIS_WEEK, NEXT_WEEK = "loglinear", "hw09"
+ROSTER, DOWNLOADS = "simulated_roster.csv", "downloads"
+TREES = translatable(
+    "Alder Ash Aspen Beech Birch Cedar Cherry Chestnut Cypress Elm Fir Ginkgo Hazel Holly Juniper "
+    "Larch Linden Maple Oak Olive Pine Plum Poplar Spruce Willow"
+)
+
+Work = dict[str, dict[str, Notebook | bytes]]
+
+
+def demo_sources(sources: Sequence[Path]) -> list[Path]:
+    return [path for path in sources if path.stem in (*PAST_WEEKS, THIS_WEEK, NEXT_WEEK)]
 
 
 def claim_folder(root: Path) -> None:
@@ -17,16 +44,90 @@ def claim_folder(root: Path) -> None:
     root = root.expanduser()
     if root.exists() and any(root.iterdir()) and not (root / ROSTER).is_file():
         raise ValueError(tr("{folder} is in use. Name a new folder for the demo.", folder=root))
-    # The last one hands nothing in.
-    rows = (f"{student_id}\n" for student_id in simulated_ids(CLASS_SIZE + 1))
-    write_whole(root / ROSTER, "".join(["student_id\n", *rows]).encode())
+    write_whole(root / ROSTER, "\n".join(["student_id", *_names(), ""]).encode())
 
 
-def grade_simulated_class(course: Course) -> Graded:
+def _names() -> dict[str, str]:
+    trees = tr(TREES).split()
+    return dict(zip(simulated_ids(len(trees)), trees, strict=True))
+
+
+def simulate_term(course: Course) -> Graded:
+    """Run again, it leaves alone whatever has been done at the desk since."""
+    if any((course.root / "submitted").glob(f"*/{THIS_WEEK}")):
+        return grade(course, THIS_WEEK)
     with using_language(course.language):
-        ours = Simulator(course, ASSIGNMENT).hand_in_class(CLASS_SIZE, accidents=True)
-    roster = course.root / ROSTER
-    there = {path for path in (course.root / "submitted").rglob("*") if not path.is_dir()}
-    # Our own code needs no confinement, which not every system has.
-    options = Options(confined=there != set(ours))
-    return grade(course, ASSIGNMENT, roster_file=roster, options=options)
+        ids, names = list(_names()), course.assignments()
+        past = [name for name in PAST_WEEKS if name in names]
+        for week, name in enumerate(past):
+            _set_due(course, name, week - len(past))
+            # The last student stops after the first week, and one other misses each.
+            absent = {ids[7 + 3 * week], *ids[-1:] * (week > 0)}
+            work = _week(Simulator(course, name), [each for each in ids if each not in absent])
+            _grade(course, name, work)
+            _mark_and_return(course, name)
+        if NEXT_WEEK in names:
+            _set_due(course, NEXT_WEEK, 1)
+            work = _week(Simulator(course, NEXT_WEEK), ids[:-1])
+            moodle_download(course.root / DOWNLOADS / NEXT_WEEK, _names(), work)
+        _set_due(course, THIS_WEEK, 0)
+        return _grade(course, THIS_WEEK, troubled_week(Simulator(course, THIS_WEEK), ids[:-1]))
+
+
+def _set_due(course: Course, name: str, weeks_ahead: int) -> None:
+    day = date.today() + timedelta(weeks=weeks_ahead, days=-2)
+    set_late_rules(course, name, due=f"{day} 23:59")
+
+
+def _notebook(simulator: Simulator, typed_id: str) -> Notebook:
+    seed = f"{simulator.name} {typed_id}"
+    return simulator.ran(written_up(simulator, simulator.typical(typed_id), seed))
+
+
+def _week(simulator: Simulator, ids: Sequence[str]) -> Work:
+    return {each: {f"{simulator.name}.ipynb": _notebook(simulator, each)} for each in ids}
+
+
+def troubled_week(simulator: Simulator, ids: Sequence[str]) -> Work:
+    """Four of them need review: a mistyped ID, no ID, two attempts, and a damaged file."""
+    work, file = _week(simulator, ids), f"{simulator.name}.ipynb"
+    mistyped, anonymous, twice, damaged = ids[1:5]
+    work[mistyped][file] = _notebook(simulator, mistyped.replace("-", ""))
+    work[anonymous][file] = _notebook(simulator, "...")
+    blank = {simulator.key.questions[0].id: None}
+    work[twice]["draft.ipynb"] = simulator.ran(simulator.solved(twice, blank))
+    work[damaged][file] = json.dumps(work[damaged][file]).encode()[:2000]
+    return work
+
+
+def _grade(course: Course, name: str, work: Work) -> Graded:
+    download, worksheet = moodle_download(course.root / DOWNLOADS / name, _names(), work)
+    return grade(course, name, download, worksheet=worksheet)
+
+
+def _mark_and_return(course: Course, name: str) -> None:
+    chance, aids = random.Random(name), Aids(course, name)
+    with Book(course, load_config(course)) as book:
+        with book.changing(name):
+            for question in (each for each in read_standing(book, name).questions if each.by_hand):
+                rubric = aids.rubric(Column(book, name, question.id))
+                rubric.keep()
+                for student in rubric.column.slots():
+                    mark = rubric.mark(item.id for item in rubric.items if chance.random() < 0.8)
+                    set_marks(book, name, student, {question.id: mark}, author=tr("simulated"))
+        grade(course, name)
+        with book.changing(name, counts=False):
+            store(book, name, "return", "", read_standing(book, name).listed["digest"])
+
+
+def describe(course: Course, graded: Graded) -> str:
+    command = f"workbook desk {shlex.quote(str(course.root))}"
+    lines = [tr("The class is simulated: no real student is in it."), graded.summary(), ""]
+    if (download := course.root / DOWNLOADS / f"{NEXT_WEEK}.zip").is_file():
+        lines.append(
+            tr(
+                "Next week's download, to drop on the desk with the .csv beside it: {path}",
+                path=download,
+            )
+        )
+    return "\n".join([*lines, tr("To review, mark and return it: {command}", command=command)])

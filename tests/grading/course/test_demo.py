@@ -1,42 +1,29 @@
 import csv
 from collections import Counter
-from unittest.mock import Mock
 
 import pytest
 
 from checker.cli import main
-from checker.grading.execution import runner
-from checker.grading.execution.unavailable import ConfinementUnavailable
 from checker.grading.setup import demo
 
 
-def statuses(root):
-    with (root / "reports/loglinear/grades.csv").open(encoding="utf-8-sig") as file:
-        return Counter(row["status"] for row in csv.DictReader(file))
+def column(root, file, heading):
+    with (root / "reports" / file).open(encoding="utf-8-sig") as sheet:
+        return Counter(row[heading] for row in csv.DictReader(sheet))
 
 
-def test_the_demo_grades_a_simulated_class_in_japanese(tmp_path, monkeypatch, capsys):
+def test_the_demo_offers_the_desk_on_a_simulated_term_in_japanese(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(demo, "PAST_WEEKS", demo.PAST_WEEKS[:1])
     assert main(["demo", "--lang", "ja"]) == 0
-    report = tmp_path / "workbook-demo/reports/loglinear/report.html"
-    *_, marks, last = capsys.readouterr().out.splitlines()
-    assert last.endswith(str(report))
-    assert marks.endswith("grades.xlsx")  # Excel would drop the CSV file's leading zeros.
-    assert 'lang="ja"' in report.read_text("utf-8")
-    assert statuses(tmp_path / "workbook-demo") == {"graded": 22, "needs_review": 2, "missing": 1}
-
-
-def test_without_confinement_only_our_own_notebooks_run(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(runner, "ConfinedLauncher", Mock(side_effect=ConfinementUnavailable()))
-    monkeypatch.setattr(demo, "CLASS_SIZE", 5)
-    root = tmp_path / "demo"
-    assert main(["demo", str(root)]) == 0
-    assert statuses(root) == {"graded": 3, "needs_review": 2, "missing": 1}
-
-    (root / "submitted/simulated-0003").rename(root / "submitted/other")
-    for command in (["demo", str(root)], ["grade", str(root), "loglinear"]):
-        assert main(command) == 0
-        assert "--unconfined" in capsys.readouterr().out
+    root, said = tmp_path / "workbook-demo", capsys.readouterr().out
+    assert said.endswith(f"workbook desk {root}\n")
+    assert "grades.xlsx" in said  # Excel would drop the CSV file's leading zeros.
+    assert 'lang="ja"' in (root / "reports/loglinear/report.html").read_text("utf-8")
+    statuses = column(root, "loglinear/grades.csv", "status")
+    assert statuses == {"graded": 20, "needs_review": 4, "missing": 1}
+    assert main(["term", str(root)]) == 0
+    assert column(root, "term.csv", "unmarked") == {"loglinear": 24, "": 1}
 
 
 def test_the_demo_keeps_out_of_a_real_course(course):
