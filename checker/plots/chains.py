@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from checker.i18n import tr
-from checker.models import TwoFactorPosterior
+from checker.models import LogLinearPosterior, TwoFactorPosterior
 from checker.models.draws import finite_draws, whole_number
 from checker.plots import style
 from checker.plots.fonts import with_fonts
@@ -17,12 +17,13 @@ from checker.plots.labels import written
 MAX_POINTS = 2000
 MAX_PANELS = 12
 MAX_CHAINS = 20
+SHOWN_CHAINS = 5  # of a posterior that has more than MAX_CHAINS
 
 
 @with_fonts
 def traces(
     draws: Any,
-    of: Any = ("mu", "sigma_e"),
+    of: Any = None,
     *,
     chains: int = 1,
     first: int | None = 500,
@@ -34,9 +35,12 @@ def traces(
 
     `draws` is a posterior, an array with a row for each chain, `chains` chains end to end, or a
     dict of such arrays. `burn_in` shades the start. Several panels take and return several Axes.
+    Of a posterior, `of` is μ and σ_e by default, or a log-linear model's last term.
     """
     if isinstance(draws, TwoFactorPosterior):
-        named = [(label, x.reshape(draws.chains, -1)) for label, x in named_draws(draws, of)]
+        named = _first_chains(draws, ("mu", "sigma_e") if of is None else of)
+    elif isinstance(draws, LogLinearPosterior):
+        named = _first_chains(draws, draws.model.terms[-1] if of is None else of)
     else:
         given = draws if isinstance(draws, Mapping) else {"": draws}
         named = [(written(name, 20), _chains(x, chains)) for name, x in given.items()]
@@ -64,6 +68,11 @@ def traces(
     if len(entries) > 1:
         style.legend(panels[0], entries)
     return panels[0] if len(panels) == 1 else panels
+
+
+def _first_chains(post: Any, of: Any) -> list[tuple[str, np.ndarray]]:
+    shown = post.chains if post.chains <= MAX_CHAINS else SHOWN_CHAINS
+    return [(label, x.reshape(post.chains, -1)[:shown]) for label, x in named_draws(post, of)]
 
 
 def _chains(draws: Any, chains: int) -> np.ndarray:

@@ -38,7 +38,7 @@ def test_a_decomposable_model_has_dirichlet_margins():
 
 def test_a_table_with_no_finite_estimate_matches_integration_on_a_grid():
     counts = np.array([[[0, 1], [2, 1]], [[4, 1], [3, 0]]])
-    post = models.loglinear(counts, "[AB][AC][BC]").posterior(prior=0.5, seed=1)
+    post = models.loglinear(counts, "[AB][AC][BC]").posterior(prior=0.5, draws=160_000, seed=1)
     # The cells are independent log-gamma variables, given that their three-way contrast is 0.
     signs, grid = np.einsum("i,j,k->ijk", *[[1, -1]] * 3).ravel(), np.linspace(-60, 60, 6001)
     first, *others = (
@@ -52,7 +52,7 @@ def test_a_table_with_no_finite_estimate_matches_integration_on_a_grid():
     density = first * second[::-1]  # of the log odds ratio of B and C at the first level of A
     logs = np.log(post.odds_ratio("B", "C"))
     mean = np.average(grid, weights=density)
-    assert logs.mean() == approx(mean, abs=0.06)  # four Monte Carlo errors
+    assert logs.mean() == approx(mean, abs=0.03)  # four Monte Carlo errors
     assert logs.var() == approx(np.average((grid - mean) ** 2, weights=density), rel=0.05)
 
 

@@ -11,6 +11,8 @@ from scipy import stats
 
 from benchmarks.repeated_coverage import Study
 from checker import datasets, models, plots
+from checker.models.twofactor.people import people_of
+from checker.models.twofactor.repeated import usual_lengths
 
 PEERS = json.loads(Path(__file__).with_name("peers.json").read_bytes())
 MIXED = Study("", (6, 9), (2, 3)).simulate(np.random.default_rng(1))[0]
@@ -111,9 +113,18 @@ def test_both_factors_between_people():
     assert fit(trials).mu.std() == approx(plain.exact().mu.sd, rel=0.03)
 
 
-def test_the_plots_take_it(growth):
-    for plot in plots.mean_plot, plots.traces:
-        assert plot(growth) is not None
+def test_traces_show_five_of_the_many_chains(growth):
+    assert [len(ax.lines) for ax in plots.traces(growth)] == [5, 5]
+    post = models.loglinear(datasets.foot_kanji(), "[AC][BC]").posterior(seed=1)
+    assert [len(ax.lines) for ax in plots.traces(post)] == [5] * 4
+
+
+def test_the_default_lengths_suit_the_request():
+    assert len(fit(MIXED, draws=20).diagnostics()) == 15
+    wide = Study("", (4,), (6, 6)).simulate(np.random.default_rng(1))[0]
+    assert usual_lengths(
+        people_of(wide, "y", "a", "b", "id", models.Table(np.ones((6, 6)))), None
+    ) == (385, 50, 200)
 
 
 @pytest.mark.parametrize(

@@ -13,12 +13,10 @@ from checker.models.twofactor.exact import ExactPosterior
 from checker.models.twofactor.fast_gibbs import Bounds, fast_chain
 from checker.models.twofactor.people import people_of, refuse_repeated_people
 from checker.models.twofactor.posterior import TwoFactorPosterior
-from checker.models.twofactor.repeated import sample_people
+from checker.models.twofactor.repeated import sample_people, usual_lengths
 from checker.models.twofactor.repeated_gibbs import full_trials
 
-# The default draws, chains and burn-in. With subject= the chains run side by side, so many short
-# ones cost less than a few long ones.
-ONE_BY_ONE, SIDE_BY_SIDE = (20_000, 5, 1_000), (1_000, 50, 200)
+LENGTHS = 20_000, 5, 1_000  # the default draws, chains and burn-in
 # Bounds that keep less of the posterior than this contradict the data.
 LEAST_MASS = 0.01
 
@@ -55,7 +53,8 @@ def two_factor(
         raise ValueError(tr("With subject=, leave out independent, mu_bounds and sigma_bounds."))
     people = people_of(data, y, a, b, subject, cells.n)
     if any(people.within) or full_trials(people).max() > 1:
-        return sample_people(cells, people, *_lengths(SIDE_BY_SIDE, draws, chains, burn_in), seed)
+        lengths = _lengths(usual_lengths(people, draws), draws, chains, burn_in)
+        return sample_people(cells, people, *lengths, seed)
     # One measurement a person, give or take a stray repeat: the people are the independent rows.
     places = np.divmod(people.group, cells.n.shape[1])
     rows = {cells.response: people.means[:, 0]}
@@ -95,7 +94,7 @@ def _sample(
     burn_in: int | None,
     seed: Any,
 ) -> TwoFactorPosterior:
-    draws, chains, burn_in = _lengths(ONE_BY_ONE, draws, chains, burn_in)
+    draws, chains, burn_in = _lengths(LENGTHS, draws, chains, burn_in)
     check_size(chains * (burn_in + draws), cells.n.size)
     bounds = _bounds("mu_bounds", mu_bounds, -np.inf), _bounds("sigma_bounds", sigma_bounds, 0)
     _check_spread(cells, sigma_is_capped=bounds[1][1] < np.inf)

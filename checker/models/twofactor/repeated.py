@@ -2,17 +2,27 @@
 
 from functools import cached_property
 from itertools import islice
+from math import prod
 from typing import Any, NoReturn
 
 import numpy as np
 
 from checker.i18n import title, tr
 from checker.models.convergence import unmixed_note
-from checker.models.draws import check_size, read_only
+from checker.models.draws import MAX_VALUES, check_size, read_only, whole_number
 from checker.models.twofactor.cells import CellSummary
 from checker.models.twofactor.people import People
 from checker.models.twofactor.posterior import TwoFactorPosterior
 from checker.models.twofactor.repeated_gibbs import Turn, turns
+
+
+def usual_lengths(people: People, draws: int | None) -> tuple[int, int, int]:
+    """The default draws, chains and burn-in. Side by side, many short chains cost the least."""
+    room = MAX_VALUES // max(people.trials.shape[1] ** 2, prod(people.shape))
+    draws = (
+        int(np.clip(room // 100, 100, 1000)) if draws is None else whole_number("draws", draws, 4)
+    )
+    return draws, int(np.clip(room // draws, 2, min(50, draws))), 200
 
 
 def sample_people(
