@@ -36,8 +36,8 @@ def find_layout(
         kind, named = kind or "long", grid.find(count)
         if kind != "long":
             raise ValueError(tr('count= is for layout="long" only.'))
-    described = [each for each in columns if not _identifies_rows(each, columns)] or columns
-    identified = len(described) < len(columns)
+    ids = [each for each in columns if _identifies_rows(each, columns)]
+    described = [each for each in columns if each not in ids and not each.blank.all()] or columns
     counts = named if len(named) == 1 else [each for each in described if each not in chosen][-1:]
     cross = _as_cross(columns, chosen)
     long = Layout("long", chosen or [each for each in described if each not in counts], counts)
@@ -51,9 +51,9 @@ def find_layout(
                 kind = "long"
             elif _ends_in_sum(cross.counts):
                 kind, cross = "cross", cross._replace(counts=cross.counts[:-1])
-        elif _is_people(people.labels, identified):
+        elif _is_people(people.labels, bool(ids)):
             kind = "people"
-        elif not identified and _is_cross(cross):
+        elif not ids and _is_cross(cross):
             kind = "cross" if len(cross.counts) > 1 else "long"
     layout = {"cross": cross, "long": long, "people": people}.get(kind or "")
     if layout is None or not layout.labels or not (layout.counts or kind == "people"):

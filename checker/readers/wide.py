@@ -51,7 +51,11 @@ def stack_conditions(
     titles = [column.name or ("id" if column.all_differ else "row") for column in beside]
     factors = [column.unmerged.levels(case, absent) for column in beside]
     groups = pd.Series(grid.lines).groupby([f.codes for f in factors] or grid.lines * 0).ngroup()
-    people = [title for title in titles if PERSON.fullmatch(fold(title))]
+    people = [
+        title
+        for title, column in zip(titles, beside, strict=True)
+        if PERSON.fullmatch(fold(title)) or (column.all_differ and not column.is_identifier)
+    ]
     if subject is None and not people and _look_paired(values, beside, factors):
         subject = "subject"
     if subject and subject not in titles:

@@ -1,4 +1,4 @@
-"""Chapter 11's made-up data, and the example files that hold it."""
+"""Chapter 11's made-up data, and the example files that hold it and some published data."""
 
 from itertools import count
 from pathlib import Path
@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from checker.datasets.published_measurements import cabbages, jaw_growth, tooth_growth
+from checker.datasets.published_tables import arthritis, china_smoking
 from checker.datasets.students import student_measurements, student_stream
 from checker.i18n import tr, translatable
 from checker.models import Table
@@ -16,15 +18,22 @@ MISTYPED_TRIAL = 14
 
 
 def example_files(folder: str | Path = "example_data") -> dict[str, Path]:
-    """Write four made-up CSV files and return their paths: "times", "ruler", "survey" and "lunch".
+    """Write CSV files, laid out as people save them, and return their paths by name.
 
+    "times", "ruler", "survey" and "lunch" are made up. "cabbages", "jaws", "arthritis", "beijing"
+    and "teeth" hold published data; in "teeth", one decimal point has been left out on purpose.
     Nothing is overwritten: where a name is taken by other content, the file gets the next free one.
     """
     texts = {
-        "times": _run_sheet().to_csv(index=False, lineterminator="\n"),
-        "ruler": _ruler_sheet(),
-        "survey": _survey().to_csv(index=False, lineterminator="\n"),
+        "times": _csv(_run_sheet()),
+        "ruler": _csv(_side_by_side(ruler_drops(), "hand", "attention", "cm")),
+        "survey": _csv(_survey()),
         "lunch": _lunch_sheet(),
+        "cabbages": _csv(_side_by_side(cabbages(), "planting", "cultivar", "vitamin_c")),
+        "jaws": _jaw_sheet(),
+        "arthritis": _arthritis_sheet(),
+        "beijing": _csv(beijing_sheet()),
+        "teeth": _tooth_sheet(),
     }
     Path(folder).mkdir(parents=True, exist_ok=True)
     # With the byte-order mark, Excel shows Japanese labels properly.
@@ -50,6 +59,57 @@ def lunch_counts() -> Table:
     )
 
 
+def beijing_counts() -> Table:
+    return china_smoking().given(city=tr("Beijing"))
+
+
+def beijing_sheet() -> pd.DataFrame:
+    """The counts, and each row's percentage of cases."""
+    table = beijing_counts()
+    frame = pd.DataFrame(table.values, list(table.levels[0]), list(table.levels[1]))
+    frame[tr("% with cancer")] = (100 * table[:, 0] / table.sum(axis=1)).round().astype(int)
+    return frame.reset_index(names="smoking")
+
+
+def mistyped_teeth() -> pd.DataFrame:
+    rows = tooth_growth()
+    mistyped = (rows["dose"] == "0.5mg") & (rows["length"] == 21.5)
+    return rows.assign(length=rows["length"].mask(mistyped, 215))
+
+
+def _csv(frame: pd.DataFrame, **options: str) -> str:
+    return frame.to_csv(index=False, lineterminator="\n", **options)
+
+
+def _side_by_side(rows: pd.DataFrame, down: str, across: str, y: str) -> pd.DataFrame:
+    """One column for each level of `across`."""
+    turn = rows.groupby([down, across], observed=True).cumcount()
+    wide = rows.assign(turn=turn).pivot(index=[down, "turn"], columns=across, values=y)
+    return wide.reset_index().drop(columns="turn")
+
+
+def _jaw_sheet() -> str:
+    wide = jaw_growth().pivot(index=["child", "sex"], columns="age", values="mm")
+    wide = wide.rename(columns=lambda age: tr("{age} years", age=age)).reset_index()
+    means = ",".join(f"{mean:.2f}" for mean in wide.iloc[:, 2:].mean())
+    title = tr("Growth of the upper jaw")
+    return (
+        f"{title},,,,,(mm)\n{_csv(wide.sort_values('sex', kind='stable'))}{tr('Mean')},,{means}\n"
+    )
+
+
+def _arthritis_sheet() -> str:
+    counts = arthritis().margin("treatment", "improvement").to_series()
+    people = counts.index.repeat(counts).to_frame(index=False)
+    people.insert(0, "id", people.index + 1)
+    return f"{_csv(people)},{tr('Total')},{len(people)}\n"
+
+
+def _tooth_sheet() -> str:
+    wide = _side_by_side(mistyped_teeth(), "dose", "supplement", "length")
+    return _csv(wide, sep=";", decimal=",") + tr("Source: Bliss (1952)") + "\n"
+
+
 def _save(folder: Path, name: str, content: bytes) -> Path:
     paths = (folder / (f"{name}_{i}.csv" if i > 1 else f"{name}.csv") for i in count(1))
     path = next(p for p in paths if not p.exists() or (p.is_file() and p.read_bytes() == content))
@@ -72,14 +132,6 @@ def _run_sheet() -> pd.DataFrame:
     rows.insert(0, "trial", np.arange(1, 25))
     mistyped = rows["trial"] == MISTYPED_TRIAL
     return rows.assign(seconds=rows["seconds"].mask(mistyped, (10 * rows["seconds"]).round()))
-
-
-def _ruler_sheet() -> str:
-    rows = ruler_drops()
-    hands, columns = rows["hand"].cat.categories, rows["attention"].cat.categories
-    by_hand = rows["cm"].to_numpy().reshape(2, 2, -1).transpose(0, 2, 1)
-    lines = [f"{h},{x},{y}" for h, pairs in zip(hands, by_hand, strict=True) for x, y in pairs]
-    return "\n".join([",".join(["hand", *columns]), *lines, ""])
 
 
 def _survey() -> pd.DataFrame:

@@ -1,10 +1,11 @@
 """Chapter 11: Your own data."""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from checker import models
+from checker import datasets, models
 from checker.answers import (
     Cells,
     Choice,
@@ -17,11 +18,18 @@ from checker.answers import (
 )
 from checker.exercises import mistakes as m
 from checker.exercises import routes
+from checker.exercises.drills import counts, measurements
 
-from .data import lunch_counts, ruler_drops
+from .data import beijing_counts, beijing_sheet, lunch_counts, mistyped_teeth, ruler_drops
 
 SD, TARGET = 1.8, 0.8
 CROSS = np.array([[1, -1], [-1, 1]])
+LEADS = np.array([[0, 0], [1, -1], [-1, 1]])
+SUMS_FOR_MEANS = Mistake(
+    "sums_for_means",
+    "Sums for means",
+    "These are the cells' totals. Divide each by its number of measurements.",
+)
 
 
 def tries_for(means: int) -> float:
@@ -31,6 +39,19 @@ def tries_for(means: int) -> float:
 
 def ruler_cells() -> models.CellSummary:
     return models.cell_summary(ruler_drops(), "cm", "hand", "attention")
+
+
+def cabbage_cells() -> models.CellSummary:
+    return models.cell_summary(datasets.cabbages(), "vitamin_c", "planting", "cultivar")
+
+
+def independence_g2(table: Any) -> float:
+    return models.loglinear(table, "[A][B]").g2
+
+
+def juice_contrast(rows: Any) -> Any:
+    cells = models.cell_summary(rows, "length", "dose", "supplement")
+    return models.ExactPosterior(cells).contrast([[1, -1], [0, 0], [-1, 1]])
 
 
 def lunch_shares() -> np.ndarray:
@@ -141,16 +162,197 @@ EXERCISES = [
         "original file, and tell the reader. With no log, report the analysis with and without it.",
     ),
     Exercise(
+        "cabbage.means",
+        Cells(decimals=1),
+        data=cabbage_cells,
+        reference=lambda cells: cells.mean,
+        mistakes={
+            SUMS_FOR_MEANS: lambda cells: cells.mean * cells.n,
+            Mistake(
+                "counts_for_means",
+                "Counts for means",
+                "These say how many cabbages each cell has. Average the column vitamin_c.",
+            ): lambda cells: cells.n,
+        },
+        hints=[
+            'The measurement is `"vitamin_c"`, and the factors are `"planting"` and `"cultivar"`.',
+            "`models.cell_summary` has the table in its `.mean`. `heads.pivot_table` works too.",
+        ],
+        explanation="Cultivar c52 leads on every date, but not by the same amount. Check one mean "
+        "against the file by hand: it is the quickest test that it was read rightly.",
+    ),
+    Exercise(
+        "cabbage.interaction",
+        SampledProbability(),
+        data=lambda: models.ExactPosterior(cabbage_cells()),
+        reference=lambda post: post.contrast(LEADS).probability(5),
+        mistakes={
+            m.THRESHOLD_IGNORED: lambda post: post.contrast(LEADS).probability(0),
+            Mistake(
+                "dates_subtracted_backwards",
+                "The dates the wrong way round",
+                "This asks whether the lead is greater on d20. Check what is subtracted from what.",
+            ): lambda post: post.contrast(-LEADS).probability(5),
+            Mistake(
+                "one_difference_only",
+                "One difference only",
+                "This is the lead on d20 alone. The question compares the leads on two dates.",
+            ): lambda post: post.contrast([[0, 0], [-1, 1], [0, 0]]).probability(5),
+        },
+        hints=[
+            "For each date, make the draws of c52 minus c39 from `cell_means`.",
+            "Subtract the lead on d20 from the lead on d21, and compare with 5.",
+        ],
+        explanation="A difference of differences is the form in which to report an interaction, "
+        "since a reader can picture it. Here we chose the two dates after seeing the means, and a "
+        "report must say so.",
+    ),
+    Exercise(
+        "jaws.width",
+        Choice("abc"),
+        reference="b",
+        mistakes={
+            Mistake(
+                "between_for_within",
+                "A change taken for a comparison of people",
+                "That holds for boys against girls. Growth compares each child with the same "
+                "child.",
+            ): "a",
+            Mistake(
+                "estimate_for_interval",
+                "The estimate taken for its interval",
+                "The estimate stays, but its uncertainty depends on which values belong together.",
+            ): "c",
+        },
+        hints=[
+            "Imagine that every child grew by exactly 4 mm. How sure would you be of the mean?",
+            "Differences between children are noise to the plain model. Are they noise for growth?",
+        ],
+        explanation="Subtracting a child's first value from the last removes that child's size. "
+        "So ignoring the children makes a change look less certain than it is, and a difference "
+        "between groups of children more certain than it is.",
+    ),
+    Exercise(
+        "trial.residual",
+        Number(decimals=2),
+        data=lambda: models.loglinear(datasets.arthritis().margin("A", "B"), "[A][B]"),
+        reference=lambda fit: fit.residuals("adjusted")[1, 0],
+        mistakes={
+            Mistake(
+                "plain_for_adjusted",
+                "The plain residual",
+                "This is Pearson's residual, which varies too little to be read against ±2.",
+            ): lambda fit: fit.residuals("pearson")[1, 0],
+            Mistake(
+                "raw_for_adjusted",
+                "A difference of counts",
+                "This is observed minus fitted. It has yet to be divided by its SD.",
+            ): lambda fit: fit.observed[1, 0] - fit.fitted[1, 0],
+        },
+        hints=[
+            'Fit `"[A][B]"` to `trial`, and ask the fit for `.residuals("adjusted")`.',
+            "The treated are the second row, and those who did not improve the first column.",
+        ],
+        explanation="Far fewer treated patients failed to improve than independence expects. The "
+        "plain residual of this cell lies within ±2, and would have let the misfit pass.",
+    ),
+    Exercise(
+        "lunch.g2",
+        Number(decimals=2),
+        data=lunch_counts,
+        **routes.g2("[A][B]", yates=True),
+        hints=[
+            "`datasets.read_table` checks the totals and leaves them out. You should "
+            "get 110 people.",
+            'Fit the model `"[A][B]"` with `models.loglinear`, and take its `.g2`.',
+        ],
+        explanation="On 1 degree of freedom this is well above 3.84, so main effects alone do not "
+        "describe the table. How strong the association is, G² does not say; the odds ratio does.",
+    ),
+    Exercise(
+        "beijing.g2",
+        Number(decimals=2),
+        data=beijing_counts,
+        reference=independence_g2,
+        mistakes={
+            Mistake(
+                "percentages_counted",
+                "Percentages counted as people",
+                "The table still has three columns. What does the last one hold?",
+            ): lambda _: independence_g2(beijing_sheet().set_index("smoking")),
+            Mistake(
+                "pearson_for_g2",
+                "Pearson's statistic",
+                "The table is right, but this is X². Take the fit's `.g2`.",
+            ): lambda table: models.loglinear(table, "[A][B]").pearson,
+        },
+        hints=[
+            "Show `sheet`. The study had 322 people: what do its cells add up to?",
+            "Read the file with `datasets.read_table`, and do as its message says.",
+        ],
+        explanation="The last column is a percentage, and the code counted it as a third group of "
+        "people. No error can warn you of that in plain pandas, so always check the total.",
+    ),
+    Exercise(
+        "own.sentence",
+        Choice("abcd"),
+        reference="d",
+        mistakes={
+            Mistake(
+                "wide_interval_as_zero",
+                "Not found taken for not there",
+                "The interval contains 0, but it contains 3 seconds too.",
+            ): "a",
+            Mistake(
+                "estimate_without_interval",
+                "The estimate without its uncertainty",
+                "Compare the whole interval with the threshold, not only its centre.",
+            ): "b",
+            Mistake(
+                "one_person_as_everyone",
+                "One person taken for everyone",
+                "The interval is uncertainty about her own effect. Nobody else was measured.",
+            ): "c",
+        },
+        hints=[
+            "Draw the interval on a line, and mark −1 and 1 on it.",
+            "Does it lie inside those marks, outside them, or across them?",
+        ],
+        explanation="An interval inside the thresholds says that the effect is negligible, and one "
+        "beyond them that it matters. One that spans them says that more data are needed, and that "
+        "is a result worth reporting too.",
+    ),
+    Exercise(
+        "teeth.case",
+        SampledProbability(),
+        data=datasets.tooth_growth,
+        reference=lambda rows: juice_contrast(rows).probability(3),
+        mistakes={
+            Mistake(
+                "typing_error_left_in",
+                "An impossible value left in",
+                "The steps are right, but the file is not. Plot every value before you fit.",
+            ): lambda _: juice_contrast(mistyped_teeth()).probability(3),
+            m.THRESHOLD_IGNORED: lambda rows: juice_contrast(rows).probability(0),
+        },
+        hints=[
+            "Read the file with `report=True`, and plot every value.",
+            "One value has lost its decimal point. Mend it, then take a difference of differences.",
+        ],
+        explanation="The 215 is 21.5. Left in, it raises one mean and inflates the SD of every "
+        "cell. With data of your own, confirm such a correction against the original record.",
+    ),
+]
+
+# Notebooks of the first release still ask these.
+RETIRED = [
+    Exercise(
         "ruler.means",
         Cells(decimals=2),
         data=ruler_cells,
         reference=lambda cells: cells.mean,
         mistakes={
-            Mistake(
-                "sums_for_means",
-                "Sums for means",
-                "These are the cells' totals. Divide each by its number of measurements.",
-            ): lambda cells: cells.mean * cells.n,
+            SUMS_FOR_MEANS: lambda cells: cells.mean * cells.n,
             Mistake(
                 "counts_for_means",
                 "Counts for means",
@@ -206,19 +408,6 @@ EXERCISES = [
         "picture it in centimetres.",
     ),
     Exercise(
-        "lunch.g2",
-        Number(decimals=2),
-        data=lunch_counts,
-        **routes.g2("[A][B]", yates=True),
-        hints=[
-            "`datasets.read_table` checks the totals and leaves them out. You should "
-            "get 110 people.",
-            'Fit the model `"[A][B]"` with `models.loglinear`, and take its `.g2`.',
-        ],
-        explanation="On 1 degree of freedom this is well above 3.84, so main effects alone do not "
-        "describe the table. How strong the association is, G² does not say; the odds ratio does.",
-    ),
-    Exercise(
         "lunch.double",
         SampledProbability(),
         data=lunch_shares,
@@ -238,33 +427,6 @@ EXERCISES = [
         explanation="An association is all but certain; that it more than doubles the odds is "
         "only likely. With counts as with measurements, the threshold asks the useful question.",
     ),
-    Exercise(
-        "own.sentence",
-        Choice("abcd"),
-        reference="d",
-        mistakes={
-            Mistake(
-                "wide_interval_as_zero",
-                "Not found taken for not there",
-                "The interval contains 0, but it contains 3 seconds too.",
-            ): "a",
-            Mistake(
-                "estimate_without_interval",
-                "The estimate without its uncertainty",
-                "Compare the whole interval with the threshold, not only its centre.",
-            ): "b",
-            Mistake(
-                "one_person_as_everyone",
-                "One person taken for everyone",
-                "The interval is uncertainty about her own effect. Nobody else was measured.",
-            ): "c",
-        },
-        hints=[
-            "Draw the interval on a line, and mark −1 and 1 on it.",
-            "Does it lie inside those marks, outside them, or across them?",
-        ],
-        explanation="An interval inside the thresholds says that the effect is negligible, and one "
-        "beyond them that it matters. One that spans them says that more data are needed, and that "
-        "is a result worth reporting too.",
-    ),
 ]
+
+DRILLS = [measurements.interaction, counts.g2, counts.odds_ratio]

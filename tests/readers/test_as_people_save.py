@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from checker import models
 from checker.readers import bulk, grid, read_measurements, read_table
 
 SLEEP = [[42, 18], [25, 35]]
@@ -173,6 +174,12 @@ def test_the_report_lists_everything_that_was_left_out(files, capsys):
 def test_a_wide_file_keeps_its_people(files, tmp_path):
     data = read_measurements(files / "repeated_wide.csv")
     assert (data.attrs["subject"], data["id"].nunique(), len(data)) == ("id", 16, 48)
+    pd.read_csv(files / "repeated_wide.csv").rename(columns={"id": "rat"}).to_csv(
+        tmp_path / "a.csv", index=False
+    )
+    assert read_measurements(tmp_path / "a.csv").attrs["subject"] == "rat"
+    with pytest.raises(ValueError, match=r"16 people.*subject='id'"):
+        models.two_factor(data, "value", "group", "condition")
     rows = pd.read_csv(files / "repeated_wide.csv").drop(columns="id")
     rows.to_csv(tmp_path / "a.csv", index=False)
     for given, name in ({}, "subject"), ({"subject": "who"}, "who"):
