@@ -46,7 +46,8 @@ HEADINGS = {
     "ja": "ID|フルネーム|IDナンバー|メールアドレス|ステータス|グループ|評点|最大評点|"
     "評定は変更可能です|最終更新日時 (提出)|最終更新日時 (評定)|フィードバックコメント",
     "es": "Identificador|Nombre completo|Número de ID|Correo|Estado|Grupo|Calificación|"
-    "Calificación máxima|Se puede cambiar|Última modificación (entrega)|Última modificación (nota)|Comentarios",
+    "Calificación máxima|Se puede cambiar|Última modificación (entrega)|"
+    "Última modificación (nota)|Comentarios",
 }
 PARTICIPANT = {"en": "Participant ", "ja": "参加者", "es": "Participante"}
 DATES = {
