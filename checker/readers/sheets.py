@@ -7,6 +7,7 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice
 from os import PathLike
 from pathlib import Path
@@ -21,6 +22,7 @@ MAX_CELLS = 5_000_000
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp932", "cp1252", "euc-jp", "gb18030"]
 # A tie goes to the earlier one: a comma is the likeliest to be part of a cell.
 DELIMITERS = "\t;,|"
+XLSX = b"PK\x03\x04"
 
 FilePath = str | PathLike[str]
 
@@ -77,13 +79,25 @@ def read_sheet(
     return source if isinstance(source, Sheet) else Sheet(source.rows(), source.delimiter)
 
 
-def open_sheet(path: FilePath, sheet: str | int | None, encoding: str | None) -> Sheet | TextFile:
+def sheet_names(path: FilePath) -> list[str]:
+    """The visible sheets of an xlsx file; a text file has none."""
     file = Path(path).expanduser()
+    if not (content := _content(file)).startswith(XLSX):
+        return []
+    with _xlsx_reader(content, file.name) as reader:
+        return [page.title for page in reader.wb.worksheets if page.sheet_state == "visible"]
+
+
+def _content(file: Path) -> bytes:
     if not file.is_file():
         raise ValueError(tr("There is no file at {path}.", path=file.absolute()))
     _check_size(file.stat().st_size, MAX_FILE_BYTES)
-    content = file.read_bytes()
-    if content.startswith(b"PK\x03\x04"):
+    return file.read_bytes()
+
+
+def open_sheet(path: FilePath, sheet: str | int | None, encoding: str | None) -> Sheet | TextFile:
+    file = Path(path).expanduser()
+    if (content := _content(file)).startswith(XLSX):
         return Sheet(_xlsx_rows(content, sheet, file.name), None)
     text = _decode(content, encoding, file.name)
     if declared := re.match(r'"?sep=(.)"?[\r\n]\n?', text):
@@ -160,7 +174,8 @@ def _regular_rows(sample: str, delimiter: str) -> int:
     return max(widths.values(), default=0)
 
 
-def _xlsx_rows(content: bytes, sheet: str | int | None, name: str) -> list[list[str]]:
+@contextmanager
+def _xlsx_reader(content: bytes, name: str) -> Iterator[Any]:
     from openpyxl.reader.excel import ExcelReader
 
     try:
@@ -170,15 +185,20 @@ def _xlsx_rows(content: bytes, sheet: str | int | None, name: str) -> list[list[
             # openpyxl warns of styles and extensions that have no bearing on the cells.
             warnings.simplefilter("ignore")
             reader.read()
-            page = _choose_sheet(reader.wb.worksheets, sheet)
-            rows = _collect(_sheet_rows(page))
-        # Only openpyxl's other mode lists the merges, and it builds their cells with no limit.
-        parts = {each.name: link.target for each, link in reader.parser.find_sheets()}
-        _repeat_merged(reader.archive.read(parts[page.title]), rows)
+            yield reader
     except ValueError:
         raise
     except Exception as error:  # A damaged archive fails in many ways.
         raise _unreadable(name) from error
+
+
+def _xlsx_rows(content: bytes, sheet: str | int | None, name: str) -> list[list[str]]:
+    with _xlsx_reader(content, name) as reader:
+        page = _choose_sheet(reader.wb.worksheets, sheet)
+        rows = _collect(_sheet_rows(page))
+        # Only openpyxl's other mode lists the merges, and it builds their cells with no limit.
+        parts = {each.name: link.target for each, link in reader.parser.find_sheets()}
+        _repeat_merged(reader.archive.read(parts[page.title]), rows)
     while rows and not rows[-1]:
         rows.pop()
     width = max(map(len, rows), default=0)

@@ -27,6 +27,10 @@ class LateRules:
     extensions: Mapping[str, str]
     handed_in: Mapping[str, str]
 
+    @property
+    def is_set(self) -> bool:
+        return bool(any(self.written.values()) or self.extensions or self.handed_in)
+
     @cached_property
     def zone(self) -> tzinfo | None:
         return read_zone(self.written["zone"]) if self.written["zone"] else None

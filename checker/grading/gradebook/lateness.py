@@ -27,6 +27,7 @@ from checker.grading.intake.stamps import read_timestamp
 from checker.grading.lms import system_of
 from checker.grading.lms.times import UNKNOWN, Delay, Moment, read_time
 from checker.grading.marking.faults import describe_fault
+from checker.grading.marking.scheme import FIRST_VERSION
 from checker.grading.results import Reason, Result
 from checker.i18n import tr
 
@@ -50,6 +51,8 @@ class Lateness:
         per_day = self.rules.per_day(1)
         self._has_penalty = not is_idle if per_day is None else per_day > 0
         self._untimed: list[str] = []
+        self._held: list[str] = []
+        self._moved: list[str] = []
         self._ids: set[str] = set()
 
     def apply(
@@ -84,9 +87,14 @@ class Lateness:
                 "were late, so they lost nothing: {ids}. Give the LMS's worksheet, or set the due "
                 "date and the times with `workbook late`.",
                 count=len(self._untimed),
-                ids=", ".join(self._untimed[:LISTED] + ["…"] * (len(self._untimed) > LISTED)),
+                ids=_listed(self._untimed),
             )
             notices.append(text)
+        if self._held:
+            text = tr("These keep the late penalty of version 0.1.0 until --regrade: {ids}")
+            notices.append(text.format(ids=_listed(self._held)))
+        if self._moved:
+            notices.append(tr("Late penalties that changed: {ids}", ids=", ".join(self._moved)))
         known = self._ids | {canonical_id(roster.number(member)) for member in roster.members}
         named = (*self.rules.extensions, *self.rules.handed_in)
         if unknown := [each for each in named if canonical_id(each) not in known]:
@@ -97,21 +105,31 @@ class Lateness:
     def _charged(self, result: Result, row: Row[Any], folder: Path, identity: Identity) -> Result:
         ids = [result.student_id, *(number for number, _ in identity.people)]
         self._ids.update(map(canonical_id, ids))
+        version = json.loads(row.record).get("version", FIRST_VERSION)
+        # An upgrade moves no mark unasked.
+        is_held = not self.rules.is_set and version == FIRST_VERSION
         try:
             stamp = read_time(text) if (text := read_timestamp(folder)) else None
-            if stamp and row.timestamp != (utc := stamp.earliest.replace(tzinfo=None)):
+            if stamp and not is_held:
+                utc = stamp.earliest.replace(tzinfo=None)
                 self.book.db.execute(HANDED.update().filter_by(id=row.id), {"timestamp": utc})
             delay = _delay(result.lms, stamp, row, self.rules, ids)
             if delay is None and identity.people:
                 self._untimed.append(identity.student_id)
             least, most = (s if s > self.rules.grace else 0 for s in delay or (0, 0))
             penalty = self._penalty(result, least)
+            if is_held and (before := self._penalty(result, _nbgraders_delay(row))) != penalty:
+                self._held.append(identity.student_id)
+                least = most = _nbgraders_delay(row)
+                penalty = before
             is_unclear = most > least and self._penalty(result, most) != penalty
         except Exception as error:  # a mangled timestamp.txt, or the instructor's own plugin
             fault = describe_fault(error, folder)
             text = tr("Lateness could not be worked out: {fault}", fault=fault)
             return replace(result, reasons=(*result.reasons, Reason("lateness_failed", text)))
         kept = self._enter(row, penalty)
+        if (kept or 0) != (present := row.late_submission_penalty or 0):
+            self._moved.append(f"{identity.student_id} {present:g} → {kept or 0:g}")
         doubts = (_unclear(least, most),) if is_unclear and kept == penalty else ()
         reasons = result.reasons + doubts
         return replace(result, seconds_late=least, late_penalty=kept or 0, reasons=reasons)
@@ -140,6 +158,16 @@ class Lateness:
         )
         db.execute(RECORDS.update().filter_by(notebook_id=row.notebook_id), {"record": text})
         return penalty
+
+
+def _listed(ids: list[str]) -> str:
+    return ", ".join(ids[:LISTED] + ["…"] * (len(ids) > LISTED))
+
+
+def _nbgraders_delay(row: Row[Any]) -> float:
+    if not (row.timestamp and row.duedate):
+        return 0
+    return max(0, (row.timestamp - row.duedate - (row.extension or timedelta())).total_seconds())
 
 
 def _delay(

@@ -17,7 +17,7 @@ from checker.grading.lms.table import (
     squeezed,
 )
 from checker.i18n import tr
-from checker.readers.sheets import read_sheet
+from checker.readers.sheets import read_sheet, sheet_names
 
 ID_HEADINGS = (*NUMBER_HEADINGS, "id")
 LIKE_AN_ID = re.compile(r"[\w.+-]*\d[\w.-]*")
@@ -26,11 +26,33 @@ MAX_TITLE_ROWS = 30
 
 
 def read_roster(path: Path) -> Roster:
+    """In an xlsx file, from the one sheet that is a class list."""
     path = Path(path).expanduser()
-    cells, delimiter = read_sheet(path)
+    found, faults = {}, []
+    for page in sheet_names(path) or [None]:
+        try:
+            found[page] = _read_page(path, page)
+        except ValueError as fault:
+            faults.append(fault)
+    if len(found) > 1:
+        raise ValueError(
+            tr(
+                "{file} has a class list on several sheets: {sheets}. Save the one to use as a "
+                "file of its own.",
+                file=path.name,
+                sheets=", ".join(map(str, found)),
+            )
+        )
+    if not found:
+        raise faults[0]
+    return found.popitem()[1]
+
+
+def _read_page(path: Path, page: str | None) -> Roster:
+    cells, delimiter = read_sheet(path, page)
     width = max(map(len, cells), default=0)
     rows = [row + [""] * (width - len(row)) for row in cells]
-    whole = Table(path.name, path.read_bytes(), rows, delimiter, header=-1)
+    whole = Table(path.name, path.read_bytes(), rows, delimiter, header=-1, page=page)
     tables = [replace(whole, header=row) for row in list(whole.body())[:MAX_TITLE_ROWS]]
     # An LMS's list first: a note above its headings may also say "ID".
     for table in tables:

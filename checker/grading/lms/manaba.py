@@ -91,10 +91,8 @@ def _column(table: Table, word: str) -> list[int]:
 def _filled(table: Table, cells: Sequence[tuple[int, int, float | str]]) -> bytes:
     from openpyxl import Workbook, load_workbook
 
-    if table.delimiter is None:
-        book = load_workbook(io.BytesIO(table.content))
-        pages = (page for page in book.worksheets if page.sheet_state == "visible")
-        page = max(pages, key=lambda each: each.max_row)
+    if table.page:
+        page = (book := load_workbook(io.BytesIO(table.content)))[table.page]
     else:  # It was saved again as CSV.
         page = (book := Workbook()).active
         rows = enumerate(table.rows)

@@ -122,7 +122,7 @@ class Moodle(Lms):
         # The last two dates in a row are those of the submission and of the grade.
         dates = [c for c, cell in enumerate(row) if _is_date(cell)][-2:]
         time = row[dates[0]].strip() if len(dates) == 2 else ""
-        remarks = re.split(r"\s-\s", table.text(member.row, status))[1:]
+        remarks = re.split(r"\s[-–—]\s", table.text(member.row, status))[1:]
         if time == "-" or not (time or remarks):
             return {}
         timing = {"handed_in": time} if time else {}
@@ -188,7 +188,8 @@ def _grade_column(table: Table, members: Sequence[Member]) -> int:
     if not candidates:
         raise ValueError(
             tr(
-                "{file} has no maximum grade. In Moodle, set the grade type to Point.",
+                "{file} has no maximum grade that is the same in every row. In Moodle, set the "
+                "grade type to Point, and download the worksheet again.",
                 file=table.file,
             )
         )

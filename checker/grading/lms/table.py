@@ -47,7 +47,8 @@ def squeezed(text: str) -> str:
 
 def plain(cell: str) -> str:
     """Without the marks that keep a leading zero (="007", '007), or the end of 12.0."""
-    return re.sub(r"""^="(.*)"$|^'(\d.*)|^(\d+)\.0$""", r"\1\2\3", cell.strip())
+    text = unicodedata.normalize("NFC", cell).replace("\xa0", " ").strip()
+    return re.sub(r"""^="(.*)"$|^'(\d.*)|^(\d+)\.0$""", r"\1\2\3", text)
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ class Table:
     rows: list[list[str]]  # as they were written, all of one width
     delimiter: str | None  # None for xlsx
     header: int = 0
+    page: str | None = None  # its sheet in an xlsx file
 
     @cached_property
     def headings(self) -> list[str]:

@@ -1,10 +1,12 @@
 """Late work, through `workbook late` and a real gradebook."""
 
 import shutil
+from dataclasses import replace
 
 import pytest
 
 from checker.cli import main
+from checker.grading.batch import Options
 from checker.grading.course import Course
 from checker.grading.gradebook.late_rules import late_rules, set_late_rules
 from checker.grading.intake import take_in
@@ -12,6 +14,7 @@ from checker.grading.pipeline import grade
 from checker.grading.setup.simulation import Simulator
 from tests.grading.downloads import NAME, write_files, write_zip
 from tests.grading.lms.stand_ins import Moodle, Student
+from tests.grading.released import SCORES, released_course
 
 ZERO = 'c.LateSubmissionPlugin.penalty_method = "zero"\n'
 KEN = Student(
@@ -24,7 +27,9 @@ def graded(new_course):
     """Full marks for s1 from Moodle, s2 from Canvas and s3 in a folder."""
     course = new_course()
     students = Simulator(course, NAME)
-    paths = [students.hand_in(each, students.solved(each)) for each in ("s1", "s2", "s3")]
+    paths = [
+        students.hand_in(each, students.ran(students.solved(each))) for each in ("s1", "s2", "s3")
+    ]
     for name, path in zip(
         (f"{Moodle([KEN]).folder(KEN)}/a", "k_LATE_5_901_a.ipynb"), paths, strict=False
     ):
@@ -116,3 +121,15 @@ def test_the_file_can_be_written_by_hand(course):
     write_files(course.root, {"late.ini": text.replace(NAME, "loglinaer")})
     with pytest.raises(ValueError, match=r"late\.ini: The course has no assignment loglinaer"):
         grade(course, NAME)
+
+
+def test_an_upgrade_charges_nothing_until_a_regrade(tmp_path):
+    course = released_course(tmp_path / "course")
+    [first, *_] = take_in(course, NAME).submissions
+    student = replace(KEN, number=int(first.lms["user"]), name=first.name, id=first.student_id)
+    sheet = write_files(tmp_path, {"w.csv": Moodle([student]).worksheet()}) / "w.csv"
+    graded = grade(course, NAME, worksheet=sheet)
+    assert {result.student_id: result.score for result in graded.results} == SCORES
+    assert "until --regrade: 0261001" in graded.summary()
+    graded = grade(course, NAME, options=Options(regrade=True, only="0261001".__eq__))
+    assert graded.results[0].score == 0 and "0261001 0 → 22.5" in graded.summary()

@@ -42,8 +42,13 @@ def test_xlsx_keeps_the_zeros_that_excel_shows(tmp_path):
     for row in (["学籍番号"], [7], [202700001234]):
         book.active.append(row)
     book.active["A2"].number_format = "000"
+    book.create_sheet("Read me", 0).append(["Notes on the list"])
     book.save(tmp_path / "名簿.xlsx")
     assert list(read_roster(tmp_path / "名簿.xlsx").by_id) == ["007", "202700001234"]
+    book.copy_worksheet(book["Sheet"])
+    book.save(tmp_path / "名簿.xlsx")
+    with pytest.raises(ValueError, match="several sheets"):
+        read_roster(tmp_path / "名簿.xlsx")
 
 
 @pytest.mark.parametrize(
