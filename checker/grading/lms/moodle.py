@@ -49,7 +49,10 @@ COMMENTS = ("feedbackcomments", "フィードバックコメント")
 SHEET, ZIP = "moodle.csv", "moodle-feedback.zip"
 SHEET_STEPS = (
     translatable('On the submissions page, choose "Upload grading worksheet" and give moodle.csv.'),
-    translatable("Check the changes that Moodle lists, and confirm them."),
+    translatable(
+        "Check the changes that Moodle lists, and confirm them. If it skips marks because the zip "
+        'went up first, upload again with "Allow updating records" ticked.'
+    ),
     translatable(
         "To change marks later, grade again and upload the new moodle.csv. If you have typed marks "
         "or comments into Moodle meanwhile, first download a fresh worksheet and grade with that."

@@ -16,7 +16,8 @@ MAX_COMMENT = 2000  # characters
 def comment_line(result: Result) -> str:
     """The score, and the questions that lost points or have a comment."""
     told = (q for q in result.questions if q.comment or q.points is None or q.points < q.max_points)
-    text = " | ".join([*_summary(result), *(": ".join(_remarks(each)) for each in told)])
+    ordered = sorted(told, key=lambda question: not question.comment)  # The end may be cut off.
+    text = " | ".join([*_summary(result), *(": ".join(_remarks(each)) for each in ordered)])
     text = UNWRITABLE.sub("", " ".join(text.replace("`", "").split()))
     return text if len(text) <= MAX_COMMENT else text[: MAX_COMMENT - 1] + "…"
 
