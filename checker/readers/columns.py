@@ -25,7 +25,7 @@ _SERIAL = re.compile(
     r"番号|試行|回|タイムスタンプ"
 )
 _REMARKS = re.compile(r"remarks?|notes|comments?|memo|備考|メモ|コメント")
-_PADDING = "\0 \t\r\n\xa0\u3000\u200b\ufeff\u2009\u202f"
+_PADDING = " \t\r\n\xa0\u3000\u200b\ufeff\u2009\u202f"
 
 
 def trim(cell: str) -> str:

@@ -18,8 +18,16 @@ from checker.i18n import tr
 MAX_FILE_BYTES = 50_000_000
 MAX_UNPACKED_BYTES = 100_000_000
 MAX_CELLS = 5_000_000
-# What spreadsheets save. Given every encoding, chardet often goes wrong on a short file.
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp932", "cp1252", "euc-jp", "gb18030"]
+OLD_OR_LOCKED_EXCEL = b"\xd0\xcf\x11\xe0"
+# The guesses that count, each with the encoding that spreadsheets save it in. On a short file
+# chardet's others are mostly wrong, and Colab's chardet 5 takes no list of candidates.
+ENCODINGS = {
+    **dict.fromkeys(["cp932", "shift_jis", "shift_jis_2004"], "cp932"),
+    **dict.fromkeys(["windows_1252", "iso_8859_1"], "cp1252"),
+    **dict.fromkeys(["euc_jp", "euc_jis_2004"], "euc_jp"),
+    **dict.fromkeys(["gb2312", "gb18030"], "gb18030"),
+    "utf_16": "utf_16",
+}
 # A tie goes to the earlier one: a comma is the likeliest to be part of a cell.
 DELIMITERS = "\t;,|"
 XLSX = b"PK\x03\x04"
@@ -137,25 +145,16 @@ def _collect(rows: Iterable[list[str]]) -> list[list[str]]:
 
 
 def _decode(content: bytes, encoding: str | None, name: str) -> str:
-    import chardet
-
-    if encoding is None:
-        best, *others = chardet.detect_all(
-            content,
-            ignore_threshold=True,
-            max_bytes=MAX_FILE_BYTES,
-            include_encodings=ENCODINGS,
-            no_match_encoding=None,
-            compat_names=False,
-        )
-        if best["encoding"] is None and best["confidence"]:  # sure that it is no text
-            raise _unreadable(name)
-        rivals = [each["confidence"] for each in others if each["encoding"] != "utf-8"]
-        close = 3 * max(rivals, default=0) > best["confidence"]
-        encoding = None if close and not content.isascii() else best["encoding"]
+    if content.startswith((OLD_OR_LOCKED_EXCEL, b"%PDF")):
+        raise _unreadable(name)
     try:
-        return content.decode(encoding or "utf-8").removeprefix("\ufeff")
+        try:
+            text = content.decode(encoding or "utf-8")
+        except UnicodeError:
+            text = content.decode(encoding or _likeliest_encoding(content))
     except (UnicodeError, LookupError):
+        if b"\0" in content and encoding is None:
+            raise _unreadable(name) from None
         raise ValueError(
             tr(
                 "The encoding of {name} is unclear, or is not the one given. Save it as CSV UTF-8, "
@@ -164,6 +163,27 @@ def _decode(content: bytes, encoding: str | None, name: str) -> str:
                 name=name,
             )
         ) from None
+    if "\0" in text:
+        raise _unreadable(name)
+    return text.removeprefix("\ufeff")
+
+
+def _likeliest_encoding(content: bytes) -> str:
+    """Raises LookupError if there is none, or if another is nearly as likely."""
+    import chardet
+
+    # From the first line that is not ASCII: chardet 5 is slow on a whole large file.
+    first = len(content) - len(content.lstrip(bytes(range(128))))
+    start = content.rfind(b"\n", 0, first) + 1
+    guesses = chardet.detect_all(content[start : start + 50_000], ignore_threshold=True)
+    scores: dict[str, float] = {}
+    for guess in guesses:
+        if found := ENCODINGS.get(str(guess["encoding"]).lower().replace("-", "_")):
+            scores.setdefault(found, guess["confidence"])
+    best, *rivals = sorted(scores, key=lambda each: (-scores[each], each != "cp932")) or [""]
+    if not best or (rivals and best != "cp932" and 3 * scores[rivals[0]] > scores[best]):
+        raise LookupError
+    return best
 
 
 def _regular_rows(sample: str, delimiter: str) -> int:
