@@ -14,6 +14,7 @@ from checker.models import LogLinearFit, Table, TablePosterior, TwoFactorPosteri
 from checker.models.draws import finite_threshold
 from checker.models.notation import format_term
 from checker.models.tables.fourfold import FourfoldReport, tail_area
+from checker.models.tables.model_odds import ModelOddsRatio
 from checker.plots import style
 from checker.plots.distributions import require_positive
 from checker.plots.fonts import with_fonts
@@ -107,6 +108,8 @@ def _ratio_rows(name: str | None, result: Any, level: float, group: int) -> list
         ]
     elif name is not None:
         labels = [written(name, 32)]
+    elif isinstance(result, ModelOddsRatio):
+        labels = [plain(str(result.model), 32)]
     else:
         labels = ["Mantel-Haenszel" if strata else tr("all together")]
     figures = np.reshape([np.ravel(x) for x in (estimate, *result.interval(level))], (3, -1)).T

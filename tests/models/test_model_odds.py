@@ -6,7 +6,7 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from pytest import approx
 
-from checker import datasets, models
+from checker import datasets, models, plots
 
 COUNTS = models.Table(np.random.default_rng(1).poisson(12, (2, 3, 2, 2)))
 
@@ -53,6 +53,7 @@ def test_a_ratio_that_the_model_fixes():
     ratio = models.loglinear(datasets.foot_kanji(), "[AC][BC]").odds_ratio()
     assert ratio.interval() == approx((1, 1))
     assert "fixes this ratio" in repr(ratio)
+    assert [label.get_text() for label in plots.forest(ratio).get_yticklabels()] == ["[AC][BC]"]
 
 
 def test_an_empty_stratum_changes_nothing():
