@@ -30,7 +30,7 @@ def drop_summaries(grid: Grid, totals: bool | None, *, people: bool) -> None:
         gaps = np.any([column.blank for column in columns], axis=0)
         labelled &= odd | gaps
         unsure = np.any([column.says(SUM) for column in columns], axis=0)
-        if not odd[: -FOOT_ROWS * 2].any():
+        if (odd == np.logical_or.accumulate(odd)).all():  # only at the foot
             unsure |= odd
     under = np.logical_or.accumulate(labelled)
     if under.any():

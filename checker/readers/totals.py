@@ -17,7 +17,7 @@ SHARE = re.compile(
     r"\(?((row|col|column) )?%\)?|percent(age)?|pct|prop(ortion)?|(割合|比率|構成比)( ?\(%\))?"
 )
 # "% late" and "遅刻率" may be shares. "10%" and "over 50%" are levels.
-_MAYBE_SHARE = re.compile(r"\D*(%|percent|割合|率).*|mean|average|平均値?")
+_MAYBE_SHARE = re.compile(r"\D*(%|percent|割合|率).*|mean|平均値?")
 _SUBTOTAL = re.compile(r"(.+?) ?((sub)?total|[集合小]?計)")
 
 
@@ -99,6 +99,7 @@ def _derived_level(labels: pd.DataFrame, counts: pd.Series, variable: int) -> st
     """A level that is named as a share, or whose numbers are sums or shares of the others'."""
     level, names = labels[variable].factorize()
     shares = [name for name in names if _MAYBE_SHARE.fullmatch(fold(name))]
+    shares += [name for name in names[-1:] if fold(name) == "average"]  # elsewhere, it is a level
     if 0 < len(shares) < len(names):
         return shares[0]
     if not 2 < len(names) <= MAX_COMPARED_LEVELS:

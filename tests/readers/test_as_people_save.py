@@ -139,6 +139,11 @@ def test_levels_that_resemble_decorations_are_counted(saved, text, total):
     assert total in [table.sum() for table in outcomes(read_table, saved(text))]
 
 
+def test_ordinary_levels_need_no_argument(saved):
+    assert read_table(saved(",good,average,poor / m,10,25,7 / f,12,20,9")).sum() == 83
+    assert read_table(saved("id,a,kids / 1,x,none / 2,y,2 / 3,x,none / 4,y,none")).sum() == 4
+
+
 def test_a_level_spelt_na(saved):
     path = saved("region,buys / NA,yes / EU,no / NA,no / EU,no")
     with pytest.raises(ValueError, match=r"""A2 holds 'NA'.*missing="keep\""""):
