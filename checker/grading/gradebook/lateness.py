@@ -51,6 +51,7 @@ class Lateness:
         per_day = self.rules.per_day(1)
         self._has_penalty = not is_idle if per_day is None else per_day > 0
         self._untimed: list[str] = []
+        self._by_lms_alone = 0
         self._held: list[str] = []
         self._moved: list[str] = []
         self._ids: set[str] = set()
@@ -90,6 +91,13 @@ class Lateness:
                 ids=_listed(self._untimed),
             )
             notices.append(text)
+        if self._has_penalty and self._by_lms_alone:
+            text = tr(
+                "The LMS gave no time for {count} of the submissions, so they go by its own due "
+                "date, not by the one set here.",
+                count=self._by_lms_alone,
+            )
+            notices.append(text)
         if self._held:
             text = tr("These keep the late penalty of version 0.1.0 until --regrade: {ids}")
             notices.append(text.format(ids=_listed(self._held)))
@@ -116,6 +124,8 @@ class Lateness:
             delay = _delay(result.lms, stamp, row, self.rules, ids)
             if delay is None and identity.people:
                 self._untimed.append(identity.student_id)
+            has_clock = stamp or self.rules.hand_in_time(ids) or _lms_time(result.lms, self.rules)
+            self._by_lms_alone += bool(delay and not has_clock and self.rules.due)
             least, most = (s if s > self.rules.grace else 0 for s in delay or (0, 0))
             penalty = self._penalty(result, least)
             if is_held and (before := self._penalty(result, _nbgraders_delay(row))) != penalty:

@@ -1,7 +1,7 @@
 """Reading a class list: the instructor's own, or an LMS's."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -29,7 +29,8 @@ def read_roster(path: Path) -> Roster:
     """In an xlsx file, from the one sheet that is a class list."""
     path = Path(path).expanduser()
     found, faults = {}, []
-    for page in sheet_names(path) or [None]:
+    pages: Sequence[str | None] = sheet_names(path)
+    for page in pages or [None]:
         try:
             found[page] = _read_page(path, page)
         except ValueError as fault:

@@ -67,6 +67,12 @@ class Errand:
         )
         text = tr("These have no row in it, so enter their marks yourself: {ids}")
         self.note_about(text, (m for m in self.marks if not m.rows and m.result.score is not None))
+        # An upload can change a mark, but never takes one away.
+        now = {member.user: member.id or member.name or member.user for member, _ in self.entries()}
+        ever = self.memory["entered"] = self.memory.get("entered", {}) | now
+        if gone := [ever[m.user] for m in self.members if m.user in ever and m.user not in now]:
+            text = tr("These no longer have a mark. If you uploaded one, clear it by hand: {ids}")
+            self.notes.append(text.format(ids=", ".join(gone)))
 
     def note_about(self, text: str, marks: Iterable[Mark]) -> None:
         if labels := sorted(mark.label for mark in marks):

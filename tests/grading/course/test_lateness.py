@@ -75,6 +75,7 @@ def test_a_penalty_a_day_from_moodles_worksheet(course, tmp_path, gradebook):
 def test_canvas_says_only_that_it_is_late(course):
     late(course, NAME, "--per-day", "2 points", "--due", "2027-01-10 23:59")
     assert outcome(course, "s2") == (18, "unclear_time")
+    assert "no time for 1 of the submissions" in grade(course, NAME).summary()
     late(course, NAME, "--handed-in", "s2", "2027-01-13 08:00", "--extend", "s22", "1 day")
     assert outcome(course, "s2") == (14,)
     assert "no submission or roster has: s22" in grade(course, NAME).summary()
