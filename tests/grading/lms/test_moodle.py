@@ -126,7 +126,7 @@ def test_typing_an_absent_classmates_id_is_queued_and_can_be_settled(week, shows
         assert [row[5] for row in rows_of(week.reports / "moodle.csv")[1:]] == rows
         [path] = members_of(week.reports / "moodle-feedback.zip")
         assert f"_{11 + rows.index('60')}_" in path
-    assert "clear it by hand: s01" in week.notes
+    assert week.notes.endswith("by hand: s01" if shows_numbers else "by hand: Ken Sato")
     set_owners(week.course, NAME, "moodle-11", None)
     week.grade()
     assert list(week.flags) == ["moodle-11"]
