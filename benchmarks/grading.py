@@ -27,7 +27,7 @@ from nbformat import v4
 from checker.grading.course import Course
 from checker.grading.course.configuration import CONFIG_FILE, HOOKS, load_config
 from checker.grading.execution.runner import Runner
-from checker.grading.gradebook.ledger import open_gradebook
+from checker.grading.gradebook.nbgraders import open_gradebook
 from checker.grading.notebook.repair import repair
 from checker.grading.setup.simulation import Notebook, Simulator, simulated_ids
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from checker.i18n import LANGUAGES, set_language, tr
-from checker.terminal import skip_slow_import
+from checker.terminal import collect_seldom, skip_slow_import
 
 if TYPE_CHECKING:
     from checker.grading.course import Course
@@ -69,6 +69,7 @@ def _add(options: argparse.Namespace) -> None:
 
 
 def _grade(options: argparse.Namespace) -> None:
+    collect_seldom()
     from checker.grading.batch import Options
     from checker.grading.pipeline import grade
 

@@ -1,5 +1,7 @@
 """What the commands share: the progress bar of every long step, and a quicker start."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Iterable
@@ -19,6 +21,12 @@ def progress(items: Iterable[Item], label: str, total: int | None = None) -> Ite
         mininterval=float(os.environ.get("TQDM_MININTERVAL", usual)),
         bar_format="{desc}: {n_fmt}/{total_fmt} |{bar:30}| {elapsed}",
     )
+
+
+def collect_seldom() -> None:
+    """For a command that soon ends: else a fifth of its time goes on looking for garbage."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def skip_slow_import() -> None:

@@ -20,7 +20,7 @@ from checker.desk.state import Desk
 from checker.grading.course import Course
 from checker.grading.course.configuration import load_config
 from checker.grading.gradebook.book import Book
-from checker.grading.gradebook.ledger import open_gradebook
+from checker.grading.gradebook.nbgraders import open_gradebook
 from checker.i18n import language, tr
 
 PART = "([^/]+)"

@@ -4,7 +4,6 @@ Most are marked from their records. The others run in processes of their own, ea
 thread. Only the calling thread writes to the gradebook.
 """
 
-import os
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing, contextmanager
@@ -13,6 +12,7 @@ from dataclasses import dataclass, replace
 from traitlets.config import Config
 
 from checker.grading.course import Course, exclusively, write_whole
+from checker.grading.execution.cores import spread, usable_cores
 from checker.grading.execution.launch import RunnerFailed
 from checker.grading.execution.limits import limits_of
 from checker.grading.execution.run import Run
@@ -20,7 +20,8 @@ from checker.grading.execution.runner import Runner
 from checker.grading.execution.unavailable import ConfinementUnavailable
 from checker.grading.gradebook.entering import Done, enter
 from checker.grading.gradebook.last_run import Move, Record
-from checker.grading.gradebook.ledger import Ledger, open_gradebook
+from checker.grading.gradebook.ledger import Ledger
+from checker.grading.gradebook.tables import gradebook_engine
 from checker.grading.intake import Submission
 from checker.grading.intake.stamps import copy_stamps
 from checker.grading.marking.classmates import classmates_reasons
@@ -31,10 +32,6 @@ from checker.grading.reports.autograded import autograded_notebook
 from checker.grading.results import Reason, Result
 from checker.i18n import tr, using_language
 from checker.terminal import progress
-
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @dataclass(frozen=True)
@@ -63,10 +60,13 @@ def open_batch(course: Course, name: str, config: Config, options: Options) -> I
     """With the course locked, and in its language."""
     with exclusively(course), using_language(course.language):
         scheme = Scheme(course, name, limits_of(config))
-        with open_gradebook(config) as gradebook:
-            ledger = Ledger(gradebook, name)
+        engine = gradebook_engine(config)
+        try:
+            ledger = Ledger(engine, name)
             scheme.require_agreement(ledger.max_points)
             yield Batch(course, scheme, ledger, options)
+        finally:
+            engine.dispose()
 
 
 class Batch:
@@ -77,7 +77,7 @@ class Batch:
         self.moves: list[Move] = []  # of work that has not changed
         self.unavailable = ""  # why notebooks that had to be run were not
         self._examiner = Examiner(course, scheme)
-        self._jobs = options.jobs or _usable_cores()
+        self.jobs = options.jobs or usable_cores()
         self._failure: RunnerFailed | None = None
 
     def mark(self, submissions: Sequence[Submission]) -> list[Result]:
@@ -145,11 +145,12 @@ class Batch:
                 waiting.append(task)
         self.afresh = sum(not task.keeps_marks for task in waiting)
         to_run = []
-        for task, record in zip(waiting, map(self._without_running, waiting), strict=True):
-            if record:
-                yield task.submission, record
-            else:
-                to_run.append(task)
+        with closing(spread(self._without_running, waiting, self.jobs)) as records:
+            for task, record in zip(waiting, records, strict=True):
+                if record:
+                    yield task.submission, record
+                else:
+                    to_run.append(task)
         if to_run:
             yield from self._by_running(to_run)
 
@@ -168,7 +169,7 @@ class Batch:
         return self._examiner.read(task.submission, task.before and task.before.judged)
 
     def _by_running(self, tasks: list[_Task]) -> Iterator[Done]:
-        jobs = min(self._jobs, len(tasks))
+        jobs = min(self.jobs, len(tasks))
         runner = Runner(self.options.confined, jobs, self.scheme.limits, [self.course.root])
         running: dict[Future[Run], tuple[_Task, Paper]] = {}
         with ExitStack() as stack:

@@ -1,6 +1,7 @@
 """The one pipeline: intake, repair, run, judge, gradebook, reports."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from traitlets.config import Config
@@ -8,6 +9,7 @@ from traitlets.config import Config
 from checker.grading.batch import Options, open_batch
 from checker.grading.course import Course
 from checker.grading.course.configuration import load_config
+from checker.grading.execution.cores import spread
 from checker.grading.gradebook.book import Book
 from checker.grading.gradebook.decisions import excused_ids, without_accepted
 from checker.grading.gradebook.lateness import Lateness
@@ -91,8 +93,8 @@ def grade(
         results = lateness.apply(results, submissions, identities)
         results = [_with_identity(result, identities[result.student_id]) for result in results]
         results, excused = without_accepted(book, name, results), excused_ids(book, name)
-        for result in progress(results, tr("Writing feedback")):
-            write_feedback(course, result)
+        pages = spread(partial(write_feedback, course), results, batch.jobs)
+        list(progress(pages, tr("Writing feedback"), len(results)))
         notices = intake.notices + lateness.notices(roster)
         returned = hand_back(course, name, results, roster)
         report = write_reports(course, name, results, roster, excused, returned, notices)

@@ -3,7 +3,7 @@
 from checker.grading.course import Course
 from checker.grading.course.configuration import load_config
 from checker.grading.gradebook.book import Book
-from checker.grading.gradebook.ledger import open_gradebook
+from checker.grading.gradebook.nbgraders import open_gradebook
 from checker.grading.gradebook.standing import assignment_names, read_standing
 from checker.grading.pipeline import grade
 from checker.grading.reports.term_plan import read_plan

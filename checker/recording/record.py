@@ -47,6 +47,15 @@ def id_text(student_id: object) -> str | None:
     return str(student_id)[:MAX_ID].encode(errors="replace").decode()
 
 
+def read_answer(fields: object) -> Answer:
+    """From JSON that is not trusted. A lone surrogate could not be written to a page."""
+    try:
+        text = json.dumps(fields, ensure_ascii=False).encode(errors="replace")
+        return Answer.from_json(json.loads(text))
+    except RecursionError:
+        return Answer(foreign="object")
+
+
 def read_records(html: str) -> Iterator[Record]:
     """`html` may be anything. What is damaged, or of a later format, is passed over."""
     for encoded in FOUND.findall(html):
@@ -62,7 +71,7 @@ def read_records(html: str) -> Iterator[Record]:
                 "recipe": str(recipe),
                 "answer": {"value": _, "variables": _, "levels": _, "foreign": _} as answer,
             } if version == FORMAT:
-                yield Record(question, id_text(student_id), recipe, Answer.from_json(answer))
+                yield Record(question, id_text(student_id), recipe, read_answer(answer))
 
 
 def shown(value: object) -> str:

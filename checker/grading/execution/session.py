@@ -26,7 +26,7 @@ from checker.grading.notebook.outputs import error_output, read_output, text
 from checker.grading.notebook.roles import grade_id, is_test
 from checker.grading.notebook.script import Step, steps_of
 from checker.i18n import tr
-from checker.recording.record import id_text
+from checker.recording.record import id_text, read_answer
 
 ANSWER_BYTES = 8 * MB  # what a process may send besides its outputs
 RESTART_SECONDS = 1  # charged for each attempt, so that their number is bounded too
@@ -158,5 +158,5 @@ def _result(step: Step, content: Any) -> Any:
         return [read_output(output, 0) for output in content]
     if step.action == "id":
         return id_text(content)
-    answer, cause = json.loads(text(json.dumps(content, ensure_ascii=False)))
-    return Answer.from_json(answer), text(cause)[:100]
+    answer, cause = content
+    return read_answer(answer), text(cause)[:100]

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from nbgrader.coursedir import CourseDirectory
 from sqlalchemy import (
     JSON,
     Boolean,
@@ -21,12 +20,12 @@ from sqlalchemy import (
     String,
     Table,
     Text,
-    create_engine,
     text,
 )
 from traitlets.config import Config
 
 from checker.grading.course import Course
+from checker.grading.gradebook.tables import gradebook_engine
 
 TABLES = MetaData()
 
@@ -75,7 +74,7 @@ class Conflict(ValueError):
 class Book:
     def __init__(self, course: Course, config: Config) -> None:
         self.course = course
-        self._engine = create_engine(CourseDirectory(config=config).db_url)
+        self._engine = gradebook_engine(config)
         TABLES.create_all(self._engine)
         self.db = self._engine.connect()
         self.changed: set[str] = set()  # assignments, for whoever keeps copies of them

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from typing import Any
 
@@ -79,7 +79,7 @@ class Record:
         }
 
     def to_json(self) -> str:
-        return json.dumps({"format": RECORD_FORMAT, **asdict(self)})
+        return json.dumps({"format": RECORD_FORMAT, **vars(self)}, default=vars)
 
     @classmethod
     def from_json(cls, text: str) -> "Record | None":

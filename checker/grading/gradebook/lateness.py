@@ -6,22 +6,19 @@ matter, the instructor is asked.
 
 import json
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from nbgrader import api
-from nbgrader.plugins import LateSubmissionPlugin
-from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import Row, select
 from traitlets.config import Config
 
 from checker.datasets import canonical_id
 from checker.grading.gradebook.book import Book
 from checker.grading.gradebook.late_rules import LateRules, late_rules
-from checker.grading.gradebook.ledger import RECORDS
+from checker.grading.gradebook.tables import ASSIGNMENTS, NOTEBOOKS, RECORDS, SUBMISSIONS
 from checker.grading.intake import Identity, Roster, Submission
 from checker.grading.intake.stamps import read_timestamp
 from checker.grading.lms import system_of
@@ -33,9 +30,6 @@ from checker.i18n import tr
 
 DAY = 86400
 LISTED = 10
-ASSIGNMENTS, HANDED, WORK = (
-    each.__table__ for each in (api.Assignment, api.SubmittedAssignment, api.SubmittedNotebook)
-)
 
 
 class Lateness:
@@ -43,13 +37,9 @@ class Lateness:
 
     def __init__(self, book: Book, name: str, config: Config) -> None:
         self.book, self.name, self.rules = book, name, late_rules(book.course, name)
-        penalties = AssignLatePenalties(config=config)
-        self._plugin = penalties.plugin_class(parent=penalties)
-        is_idle = (
-            type(self._plugin) is LateSubmissionPlugin and self._plugin.penalty_method == "none"
-        )
+        self._plugin = _plugin(config)
         per_day = self.rules.per_day(1)
-        self._has_penalty = not is_idle if per_day is None else per_day > 0
+        self._has_penalty = bool(self._plugin) if per_day is None else per_day > 0
         self._untimed: list[str] = []
         self._by_lms_alone = 0
         self._held: list[str] = []
@@ -64,10 +54,10 @@ class Lateness:
     ) -> list[Result]:
         """Work out every penalty afresh, and enter it. One that was set by hand stays."""
         query = (
-            select(HANDED, ASSIGNMENTS.c.duedate, RECORDS.c.notebook_id, RECORDS.c.record)
-            .add_columns(WORK.c.late_submission_penalty)
-            .select_from(HANDED.join(ASSIGNMENTS).join(WORK))
-            .join(RECORDS, RECORDS.c.notebook_id == WORK.c.id)
+            select(SUBMISSIONS, ASSIGNMENTS.c.duedate, RECORDS.c.notebook_id, RECORDS.c.record)
+            .add_columns(NOTEBOOKS.c.late_submission_penalty)
+            .select_from(SUBMISSIONS.join(ASSIGNMENTS).join(NOTEBOOKS))
+            .join(RECORDS, RECORDS.c.notebook_id == NOTEBOOKS.c.id)
             .where(ASSIGNMENTS.c.name == self.name)
         )
         folders = {each.student_id: each.folder for each in submissions}
@@ -120,7 +110,7 @@ class Lateness:
             stamp = read_time(text) if (text := read_timestamp(folder)) else None
             if stamp and not is_held:
                 utc = stamp.earliest.replace(tzinfo=None)
-                self.book.db.execute(HANDED.update().filter_by(id=row.id), {"timestamp": utc})
+                self.book.db.execute(SUBMISSIONS.update().filter_by(id=row.id), {"timestamp": utc})
             delay = _delay(result.lms, stamp, row, self.rules, ids)
             if delay is None and identity.people:
                 self._untimed.append(identity.student_id)
@@ -151,7 +141,7 @@ class Lateness:
         if (per_day := self.rules.per_day(result.max_score)) is not None:
             penalty = round(per_day * math.ceil((seconds - self.rules.grace) / DAY), 6)
         else:
-            penalty = self._plugin.late_submission_penalty(result.student_id, score, seconds)
+            penalty = self._plugin and self._plugin(result.student_id, score, seconds)
         return None if penalty is None else float(min(max(penalty, 0), score))
 
     def _enter(self, row: Row[Any], penalty: float | None) -> float | None:
@@ -164,7 +154,7 @@ class Lateness:
             return present
         db, text = self.book.db, json.dumps(record | {"penalty": penalty})
         db.execute(
-            WORK.update().filter_by(id=row.notebook_id), {"late_submission_penalty": penalty}
+            NOTEBOOKS.update().filter_by(id=row.notebook_id), {"late_submission_penalty": penalty}
         )
         db.execute(RECORDS.update().filter_by(notebook_id=row.notebook_id), {"record": text})
         return penalty
@@ -178,6 +168,17 @@ def _nbgraders_delay(row: Row[Any]) -> float:
     if not (row.timestamp and row.duedate):
         return 0
     return max(0, (row.timestamp - row.duedate - (row.extension or timedelta())).total_seconds())
+
+
+def _plugin(config: Config) -> Callable[[str, float, float], float | None] | None:
+    """nbgrader's, if the course sets one. Importing it takes longer than marking a class."""
+    method = config.LateSubmissionPlugin.get("penalty_method", "none")
+    if method == "none" and "plugin_class" not in config.AssignLatePenalties:
+        return None
+    from nbgrader.preprocessors import AssignLatePenalties
+
+    penalties = AssignLatePenalties(config=config)
+    return penalties.plugin_class(parent=penalties).late_submission_penalty
 
 
 def _delay(

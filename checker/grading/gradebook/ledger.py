@@ -5,84 +5,51 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from types import SimpleNamespace
 
-from alembic.script import ScriptDirectory
-from nbgrader import api
-from nbgrader.coursedir import CourseDirectory
-from nbgrader.dbutil import ALEMBIC_DIR
-from sqlalchemy import (
-    Column,
-    MetaData,
-    String,
-    Table,
-    Text,
-    create_engine,
-    false,
-    inspect,
-    select,
-    text,
-)
-from traitlets.config import Config
+from sqlalchemy import Engine, false, func, inspect, select
 
-from checker.grading.gradebook.book import TABLES
 from checker.grading.gradebook.last_run import Record
 from checker.grading.gradebook.rows import Rows
+from checker.grading.gradebook.tables import (
+    ASSIGNMENTS,
+    CELLS,
+    COMMENTS,
+    GRADE_CELLS,
+    GRADES,
+    NOTEBOOKS,
+    RECORDS,
+    SOURCES,
+    STUDENTS,
+    SUBMISSIONS,
+    TASK_CELLS,
+)
 from checker.grading.results import Reason, Result
 from checker.i18n import tr
-
-STUDENTS, SUBMISSIONS, NOTEBOOKS, GRADES, COMMENTS = (
-    each.__table__
-    for each in (
-        api.Student,
-        api.SubmittedAssignment,
-        api.SubmittedNotebook,
-        api.Grade,
-        api.Comment,
-    )
-)
-# Beside nbgrader's tables, so that a record and its marks are saved together or not at all.
-RECORDS = Table(
-    "workbook_record",
-    MetaData(),
-    Column("notebook_id", String(32), primary_key=True),
-    Column("record", Text, nullable=False),
-)
-
-
-def open_gradebook(config: Config) -> api.Gradebook:
-    directory = CourseDirectory(config=config)
-    engine = create_engine(directory.db_url)
-    with engine.begin() as connection:
-        # nbgrader stamps a new database by running `alembic`, which need not be on the PATH.
-        if not inspect(connection).get_table_names():
-            head = ScriptDirectory(ALEMBIC_DIR).get_current_head()
-            connection.execute(text("CREATE TABLE alembic_version (version_num VARCHAR(32))"))
-            connection.execute(text("INSERT INTO alembic_version VALUES (:head)"), {"head": head})
-        RECORDS.create(connection, checkfirst=True)
-        TABLES.create_all(connection)
-    engine.dispose()
-    return api.Gradebook(directory.db_url, directory.course_id)
-
-
-def recorded_notebook(gradebook: api.Gradebook, name: str) -> api.Notebook | None:
-    try:
-        return gradebook.find_notebook(name, name)
-    except api.MissingEntry:
-        return None
 
 
 class Ledger:
     """One assignment's part of the gradebook."""
 
-    def __init__(self, gradebook: api.Gradebook, name: str) -> None:
-        self._engine = gradebook.engine
-        notebook = recorded_notebook(gradebook, name)
-        graded = [*notebook.grade_cells, *notebook.task_cells] if notebook else []
-        commented = [*notebook.solution_cells, *notebook.task_cells] if notebook else []
-        self.max_points = {cell.name: cell.max_score for cell in graded}
-        self._grade_cells = {cell.id: cell.name for cell in graded}
-        self._comment_cells = {cell.id: cell.name for cell in commented}
-        self._notebook_id = notebook and notebook.id
-        self._assignment_id = notebook and notebook.assignment_id
+    def __init__(self, engine: Engine, name: str) -> None:
+        self._engine = engine
+        query = (
+            select(CELLS, SOURCES.c.assignment_id)
+            .add_columns(
+                func.coalesce(GRADE_CELLS.c.max_score, TASK_CELLS.c.max_score).label("max")
+            )
+            .select_from(CELLS.join(SOURCES).join(ASSIGNMENTS))
+            .outerjoin(GRADE_CELLS, GRADE_CELLS.c.id == CELLS.c.id)
+            .outerjoin(TASK_CELLS, TASK_CELLS.c.id == CELLS.c.id)
+            .where(ASSIGNMENTS.c.name == name, SOURCES.c.name == name)
+        )
+        with engine.begin() as db:
+            cells = db.execute(query).all() if inspect(db).has_table(CELLS.name) else []
+            if cells:  # An empty database is left for nbgrader to set up.
+                RECORDS.create(db, checkfirst=True)
+        self.max_points = {cell.name: cell.max for cell in cells if cell.max is not None}
+        self._grade_cells = {cell.id: cell.name for cell in cells if cell.max is not None}
+        self._comment_cells = {cell.id: cell.name for cell in cells if cell.type != "GradeCell"}
+        self._notebook_id = cells[0].notebook_id if cells else ""
+        self._assignment_id = cells[0].assignment_id if cells else ""
 
     def records(self) -> dict[str, Record]:
         """By gradebook id."""

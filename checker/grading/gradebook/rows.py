@@ -8,8 +8,8 @@ from collections.abc import Collection
 from itertools import product
 from types import SimpleNamespace
 from typing import Any
+from uuid import uuid4
 
-from nbgrader import api
 from sqlalchemy import Connection, Table, bindparam
 
 
@@ -26,7 +26,7 @@ class Rows:
         self._stored = self._read(query, keys)
         new = [key for key in product(*keys.values()) if key not in self._stored]
         if new:
-            rows = [{"id": api.new_uuid(), **dict(zip(keys, key, strict=True))} for key in new]
+            rows = [{"id": uuid4().hex, **dict(zip(keys, key, strict=True))} for key in new]
             db.execute(table.insert(), rows)
             self._stored = self._read(query, keys)
         self._rows = {key: SimpleNamespace(**row) for key, row in self._stored.items()}

@@ -16,7 +16,7 @@ from nbgrader.coursedir import CourseDirectory
 from checker.exercises.keys import Package
 from checker.grading.course import COURSE_FORMAT, SETTINGS, Course, exclusively, write_whole
 from checker.grading.course.configuration import CONFIG_FILE, HOOKS, config_text, load_config
-from checker.grading.gradebook.ledger import open_gradebook, recorded_notebook
+from checker.grading.gradebook.nbgraders import open_gradebook, recorded_notebook
 from checker.grading.notebook.roles import grade_id
 from checker.i18n import language as current_language
 from checker.i18n import tr, using_language

@@ -10,7 +10,7 @@ import pytest
 from checker.authoring.assignments import package
 from checker.grading.course import Course
 from checker.grading.course.configuration import load_config
-from checker.grading.gradebook.ledger import open_gradebook
+from checker.grading.gradebook.nbgraders import open_gradebook
 from checker.grading.setup.creation import init_course
 from checker.grading.setup.simulation import Simulator
 from checker.paths import ASSIGNMENTS
