@@ -21,7 +21,7 @@ for _part in [_value, *getattr(_value, "__dict__", {{}}).values()]:
     if type(_part).__name__ == "ndarray" and _part.dtype.kind in "fi" and _part.flags.writeable:
         _part[...] = 7
 if type(_value).__name__ == "DataFrame":
-    _value.drop(_value.index[1:], inplace=True)
+    _value.iloc[1:] = _value.iloc[[0] * (len(_value) - 1)].to_numpy()
 if type(_value).__name__ in ("list", "dict"):
     _value.clear()
 if type(_value).__name__ == "Generator":
