@@ -93,7 +93,10 @@ def grade(
         results = lateness.apply(results, submissions, identities)
         results = [_with_identity(result, identities[result.student_id]) for result in results]
         results, excused = without_accepted(book, name, results), excused_ids(book, name)
-        pages = spread(partial(write_feedback, course), results, batch.jobs)
+        # A page bears its owner's name, which need not be the sender's.
+        owned = {key: each.name for key, each in identities.items() if key in roster.owners}
+        named = [replace(r, name=owned.get(r.student_id, r.name)) for r in results]
+        pages = spread(partial(write_feedback, course), named, batch.jobs)
         list(progress(pages, tr("Writing feedback"), len(results)))
         notices = intake.notices + lateness.notices(roster)
         returned = hand_back(course, name, results, roster)

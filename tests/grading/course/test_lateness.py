@@ -1,4 +1,4 @@
-"""Late work, through `workbook late` and a real gradebook."""
+"""Late work, and whose it is, through `workbook late` and a real gradebook."""
 
 import shutil
 from dataclasses import replace
@@ -9,7 +9,7 @@ from checker.cli import main
 from checker.grading.batch import Options
 from checker.grading.course import Course
 from checker.grading.gradebook.late_rules import late_rules, set_late_rules
-from checker.grading.intake import take_in
+from checker.grading.intake import set_owners, take_in
 from checker.grading.pipeline import grade
 from checker.grading.setup.simulation import Simulator
 from tests.grading.downloads import NAME, write_files, write_zip
@@ -134,3 +134,14 @@ def test_an_upgrade_charges_nothing_until_a_regrade(tmp_path):
     assert "until --regrade: 0261001" in graded.summary()
     graded = grade(course, NAME, options=Options(regrade=True, only="0261001".__eq__))
     assert graded.results[0].score == 0 and "0261001 0 → 22.5" in graded.summary()
+
+
+def test_work_given_to_another_student_has_their_extension_and_their_name(course, tmp_path):
+    site = Moodle([KEN, Student(12, "Yui Ito", "s9")])
+    sheet = write_files(tmp_path, {"w.csv": site.worksheet()}) / "w.csv"
+    late(course, NAME, "--per-day", "1", "--extend", "s9", "1 day")
+    set_owners(course, NAME, "moodle-11", ["s9"])
+    assert outcome(course, "s1", worksheet=sheet) == (19,)
+    site.upload_zip(course.reports(NAME) / "moodle-feedback.zip")
+    page = site.students[1].files["feedback.html"]
+    assert b"Yui Ito" in page and b"Ken Sato" not in page and not KEN.files
