@@ -138,6 +138,7 @@ class Lateness:
         if not seconds:
             return None
         score = sum(question.points or 0 for question in result.questions)
+        penalty: float | None
         if (per_day := self.rules.per_day(result.max_score)) is not None:
             penalty = round(per_day * math.ceil((seconds - self.rules.grace) / DAY), 6)
         else:
