@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from checker.answers import flow
+from checker.answers.dataflow import Flow, parse
 from checker.models import Table
 
 NEAR = 0.01  # of the right value
@@ -60,25 +60,17 @@ def worked_from_data(code: Sequence[str], data: Any, answers: Iterable[Any]) -> 
     results = [number for answer in answers for number in np.ravel(answer).tolist()]
     own: set[str] = set()
     checked: set[str] = set()
-    for statement in _statements(code):
+    for statement in (each for cell in code for each in parse(cell) or ()):
         match statement:
             case ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(str(name)), *_])):
                 checked |= {name} & own
-        typed = _numbers(statement)
-        by_name = flow.reads(statement) & {"student_id", *own} and not _lists_a_table(statement)
+        typed, flow = _numbers(statement), Flow(statement)
+        by_name = flow.reads & {"student_id", *own} and not _lists_a_table(statement)
         if by_name or _copied(typed, counts, results):
-            own |= flow.writes(statement)
+            own |= flow.changes
         elif isinstance(statement, ast.Assign):
-            own -= {each.id for each in statement.targets if isinstance(each, ast.Name)}
+            own -= flow.binds
     return own | checked
-
-
-def _statements(code: Sequence[str]) -> Iterator[ast.stmt]:
-    for cell in code:
-        try:
-            yield from flow.parse(cell).body
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            continue
 
 
 def _numbers(tree: ast.AST) -> list[float]:
@@ -90,7 +82,7 @@ def _lists_a_table(statement: ast.stmt) -> bool:
     """Typed numbers do not become the student's own by wearing their data's labels."""
     lists = (node for node in ast.walk(statement) if isinstance(node, ast.List))
     return isinstance(statement, ast.Assign) and any(
-        len(_numbers(each)) >= 4 and not flow.reads(each) for each in lists
+        len(_numbers(each)) >= 4 and not Flow(each).reads for each in lists
     )
 
 

@@ -19,7 +19,8 @@ from typing import Any
 
 from nbformat import NotebookNode, v4
 
-from checker.answers import Assignment, Cells, Integer, Number, Question, flow
+from checker.answers import Assignment, Cells, Number, Question
+from checker.answers.dataflow import syntax_tree
 from checker.answers.problem import Targets, compute
 from checker.authoring.inference import key_file
 from checker.authoring.master import Part, read_parts
@@ -161,7 +162,7 @@ class Master:
             rounding = tr(
                 "Give at least {decimals} decimals, or do not round.", decimals=kind.decimals
             )
-            lines += [] if isinstance(kind, Integer) else [f"# {rounding}"]
+            lines += [f"# {rounding}"] if kind.decimals else []
         form = kind.form(Targets(question, data).reference)
         test = "from checker.answers import on_cases\n\n" if part.tried else ""
         test += f'check("{name}", {part.tried or name}, form="{form}")'
@@ -190,12 +191,12 @@ def assignment_key(path: Path) -> Assignment:
 def _with_blanks(part: Part) -> list[str]:
     """An answer cell that still runs when nbgrader has taken its solution out."""
     work = part.cell.text.strip("\n")
-    definitions = [each for each in flow.parse(work).body if isinstance(each, ast.FunctionDef)]
+    definitions = [each for each in syntax_tree(work).body if isinstance(each, ast.FunctionDef)]
     prompt = "  # " + tr("Replace the dots with your answer.")
 
     def blank(block: re.Match[str]) -> str:
         row, indent = work.count("\n", 0, block.start()) + 1, block[1]
-        starts = [each.lineno for each in flow.parse(work).body if each.lineno < row]
+        starts = [each.lineno for each in syntax_tree(work).body if each.lineno < row]
         in_function = any(each.lineno == max(starts, default=0) for each in definitions)
         ends_it = in_function and not work[block.end() :].lstrip("\n").startswith(indent)
         stub = f"{indent}{'return ...' if ends_it else '...'}{prompt}\n" if indent else ""

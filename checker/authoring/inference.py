@@ -47,7 +47,7 @@ def key_file(path: Path, parts: Sequence[Part], folder: Path | None) -> bytes:
     probes = [solutions.on(student_id) for student_id in PROBES]
     asked = list(_asked(path, parts, probes))
     if solutions.is_seeded() or any(_varies(each, probes[0]) for each in asked):
-        asked = [replace(each, sd=_sd(each, probes)) for each in asked]
+        asked = [_with_scatter(each, probes) for each in asked]
     listed = {"cells": cells, "asked": asked}
     lines = {name: "".join(f"    {_written(x)},\n" for x in each) for name, each in listed.items()}
     return KEY_FILE.format(name=path.stem, **lines).encode()
@@ -56,7 +56,9 @@ def key_file(path: Path, parts: Sequence[Part], folder: Path | None) -> bytes:
 def _written(value: Any) -> str:
     if is_dataclass(value):
         items = ((f.name, getattr(value, f.name), f.default) for f in fields(value))
-        given = (f"{name}={_written(each)}" for name, each, default in items if each != default)
+        given = (
+            f"{name}={_written(each)}" for name, each, usual in items if each not in (usual, [])
+        )
         return f"{type(value).__name__}({', '.join(given)})"
     return f"[{', '.join(map(_written, value))}]" if isinstance(value, list) else repr(value)
 
@@ -74,7 +76,7 @@ def _asked(path: Path, parts: Sequence[Part], probes: list[Working]) -> Iterator
             raise BuildError([f"{where}: " + tr("The solution does not set {name}.", name=name)])
         values = [working.value(name) for working in probes]
         try:
-            form = _form(values, f"{name} {text}", probes[0], options.get("kind"))
+            form = _form(values, f"{name}\n{text}", probes[0], options.get("kind"))
             kind_of_form(form)
         except ValueError as error:
             raise BuildError([f"{where}: {error}"]) from None
@@ -147,13 +149,16 @@ def _varies(asked: Asked, working: Working) -> bool:
     return isinstance(asked.kind, Number | Cells) and np.ptp(_runs(asked, working, 2), 0).any()
 
 
-def _sd(asked: Asked, probes: list[Working]) -> Any:
-    """How far the answer scatters from one seed to the next."""
+def _with_scatter(asked: Asked, probes: list[Working]) -> Asked:
+    """With how far the answer moves from one seed to the next."""
     if not isinstance(asked.kind, Number | Cells):
-        return None
+        return asked
     variances = []
     for working in probes:
         runs = _runs(asked, working, SEEDS)
         scale = share_scale(runs.mean()) if asked.form == "probability" else 1
         variances.append((runs - runs[0]).var(axis=0, ddof=1) / scale**2)
-    return np.nan_to_num(np.sqrt(np.mean(variances, axis=0))).tolist()
+    sd = np.nan_to_num(np.sqrt(np.mean(variances, axis=0))).tolist()
+    if asked.form == "integer":  # A count of simulated events is no more exact than their share.
+        return replace(asked, form="number", decimals=0, sd=sd) if sd else asked
+    return replace(asked, sd=sd)

@@ -18,7 +18,7 @@ import jupytext
 import nbformat
 from jupytext.cell_metadata import parse_key_equal_value
 
-from checker.answers import flow
+from checker.answers.dataflow import syntax_tree
 from checker.answers.rubric import Rubric
 from checker.authoring.markup import stray_markup
 from checker.authoring.source import BEGIN, END, SOLUTION, BuildError, Cell, translation_of
@@ -133,7 +133,7 @@ def _part(node: Any, number: int, line: int, translation: Translation) -> Part:
         return Part(Cell("", False, text, options), number, line)
     found = ROUTE.search(source)
     work = source[: found.start()] if found else source
-    flow.parse(work)
+    syntax_tree(work)
     text = translation.code(work).rstrip()
     if stray := SECRET.search(SOLUTION.sub(lambda block: "\n" * block[0].count("\n"), work)):
         message = tr(
@@ -207,7 +207,7 @@ def _check_text(text: str, options: dict[str, Any]) -> None:
 
 def _check_line(text: str) -> tuple[str, str, str]:
     """The name in a closing `check`, its call of `on_cases` if it has one, and the code above."""
-    last = next(reversed(flow.parse(text).body), None)
+    last = next(reversed(syntax_tree(text).body), None)
     match last:
         case ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(str(name)), answer], [])):
             above = "\n".join(text.split("\n")[: last.lineno - 1]).rstrip()
@@ -232,7 +232,7 @@ def _routes(text: str, number: int, line: int) -> list[Route]:
     for start, end in zip(starts, [*(each.start() for each in starts[1:]), None], strict=False):
         row, first = (text.count("\n", 0, at) + 1 for at in start.span())
         body = text[start.end() : end].rstrip()
-        flow.parse("\n" * (first - 1) + body)
+        syntax_tree(body, line=first)
         code = Code(Translation(None, "en").code(body), number, line + first - 1)
         routes.append(Route(code) if start[1] == "ALSO" else _mistake(start[2], code, row))
     return routes

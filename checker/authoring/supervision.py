@@ -75,7 +75,9 @@ def _try(path: Path, language: str, seconds: float, stack: Path) -> Package | st
     with stack.open("w") as log:
         faulthandler.enable(log)
         try:
-            return Trial(path, language, begin).run()
+            trial = Trial(path, language, begin)
+            sys.addaudithook(trial.note_file)
+            return trial.run()
         except BuildError as error:
             return str(error)
         except (Exception, SystemExit) as error:

@@ -1,7 +1,7 @@
 """Trying an instructor's assignment on many IDs, before it goes into the course."""
 
 import ast
-import sys
+import os
 import sysconfig
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from checker.answers import Answer, Assignment, Mark, flow, judge_form
+from checker.answers import Answer, Assignment, Mark, judge_form
+from checker.answers.dataflow import syntax_tree
 from checker.answers.origin import tables_in
 from checker.answers.problem import Targets, compute
 from checker.authoring.assignments import Master
@@ -34,20 +35,20 @@ class Trial:
 
     def __init__(self, path: Path, language: str, begin: Callable[[str], None]) -> None:
         self.path, self.language, self.begin = path, language, begin
-        self.read: set[Path] = set()
-        self.read_by_key: set[Path] = set()
+        self.read: dict[Path, str] = {}  # each file, and the name that it was opened by
+        self.read_by_key: dict[Path, str] = {}
         self._reading = self.read_by_key
-        sys.addaudithook(self._note_file)
 
-    def _note_file(self, event: str, arguments: tuple[Any, ...]) -> None:
+    def note_file(self, event: str, arguments: tuple[Any, ...]) -> None:
+        """An audit hook."""
         if event == "open" and isinstance(arguments[0], str | Path):
-            path = Path(arguments[0]).absolute()
+            path = Path(os.path.normpath(Path(arguments[0]).absolute()))
             if path.parent.name == "__pycache__":
                 path = path.parent.with_name(path.name.partition(".")[0] + ".py")
             # A file that the code writes needs no copy.
             is_written = set(arguments[1] or "") & set("wax")
             if not (is_written or any(map(path.is_relative_to, LIBRARIES))):
-                self._reading.add(path)
+                self._reading[path] = str(arguments[0])
 
     @contextmanager
     def _as_a_student(self) -> Iterator[None]:
@@ -65,6 +66,7 @@ class Trial:
             whole = run_whole(self.path, parts, IDS[0], solved=True)
             solutions = Solutions([p.code for p in parts if p.cell.is_code], self.path.parent)
         self._require_steady_data(solutions)
+        self.begin(IDS[0])
         master = Master(self.path)
         key, places = master.key, {p.cell.exercise: self._place(p) for p in parts}
         self._require_full(key.mark(IDS[0], whole), whole, IDS[0], places)
@@ -87,6 +89,7 @@ class Trial:
             self._require_full(marks, answers, student_id, places)
             self._extend(spreads, data, student_id, places)
         self.begin("")
+        self._require_files_beside(parts)
         notes = list(_notes(key, spreads))
         package = master.package(self.language, sorted(self.read), sorted(self.read_by_key))
         return replace(package, notes=notes)
@@ -96,10 +99,27 @@ class Trial:
 
     def _refuse_hash(self, parts: list[Part]) -> None:
         for part in parts:
-            for node in ast.walk(flow.parse(part.cell.text)) if part.cell.is_code else ():
+            for node in ast.walk(syntax_tree(part.cell.text)) if part.cell.is_code else ():
                 if isinstance(node, ast.Call) and ast.unparse(node).startswith("hash(student_id"):
                     where = place(self.path, part.number, part.line + node.lineno - 1)
                     raise BuildError([f"{where}: {_unsteady('hash(student_id)')}"])
+
+    def _require_files_beside(self, parts: list[Part]) -> None:
+        """One that is elsewhere is here now, but would not be for a student or in the course."""
+        code = "\n".join(part.cell.text for part in parts if part.cell.is_code)
+        for path, name in (self.read_by_key | self.read).items():
+            is_away = not path.is_relative_to(self.path.parent)
+            if not Path(name).is_absolute():
+                is_lost = is_away or ".." in Path(name).parts
+            else:  # Libraries read files of their own.
+                is_lost = path in self.read and (path.name if is_away else name) in code
+            if is_lost:
+                fault = tr(
+                    "It reads {path}, which students will not have. Put the file beside it, and "
+                    "read it by its name alone.",
+                    path=name,
+                )
+                raise BuildError([f"{self.path.name}: {fault}"])
 
     def _require_steady_data(self, solutions: Solutions) -> None:
         first, second = (solutions.on(IDS[0]).data for _ in range(2))
@@ -158,7 +178,7 @@ def run_whole(path: Path, parts: list[Part], student_id: str, solved: bool) -> d
             if code.answer and not solved:
                 text = f"{code.answer} = ...\n" + SOLUTION.sub(r"\1...\n", text)
             filename = f"<cell {code.cell}>"
-            tree = flow.parse("\n" * (code.line - 1) + f"{text}\n{code.trying}", filename)
+            tree = syntax_tree(f"{text}\n{code.trying}", filename, code.line)
             try:
                 exec(compile(tree, filename, "exec"), variables)
             except Exception:

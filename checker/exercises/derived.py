@@ -112,7 +112,14 @@ def _question(asked: Asked, solutions: Solutions, earlier: Mapping[str, Question
         return rerunnable(value, lambda seed: as_target(kind, working.reseeded(seed).value(name)))
 
     def continued(code: Code) -> Callable[[Working], Any]:
-        return lambda working: as_target(kind, working.continued(name, code))
+        def rule(working: Working) -> Any:
+            value = working.continued(name, code)
+            try:
+                return as_target(kind, value)
+            except (TypeError, ValueError):  # of another form, so no readable answer equals it
+                return np.nan
+
+        return rule
 
     mistakes = {route.mistake: continued(route.code) for route in wrong if route.code.text.strip()}
     follows: dict[str, Callable[..., Any]] = {}

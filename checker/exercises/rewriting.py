@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from types import CodeType
 from typing import Any
 
-from checker.answers import flow
+from checker.answers.dataflow import Flow, syntax_tree
 
 # The functions that rewritten code calls, which whoever runs it provides.
 SEED, DEADLINE = "_workbook_seed", "_workbook_deadline"
@@ -36,12 +36,11 @@ class Rewriter(ast.NodeTransformer):
         self, text: str, filename: str, line: int, is_solution: bool, after_data: bool
     ) -> Compiled:
         self._is_solution, self._after_data, self._is_seeded = is_solution, after_data, False
-        tree = self.visit(flow.parse("\n" * (line - 1) + text, filename))
-        inputs = flow.inputs(tree.body)
-        for name in list(inputs):
-            inputs |= self._function_reads.get(name, set())
+        tree = self.visit(syntax_tree(text, filename, line))
+        flow = Flow(*tree.body)
+        inputs = flow.reads.union(*(self._function_reads.get(name, ()) for name in flow.reads))
         code = compile(ast.fix_missing_locations(tree), filename, "exec")
-        return Compiled(code, inputs, flow.writes(tree), is_solution, self._is_seeded)
+        return Compiled(code, inputs, flow.changes, is_solution, self._is_seeded)
 
     def visit_Import(self, node: ast.Import | ast.ImportFrom) -> Any:
         kept = []
@@ -58,24 +57,23 @@ class Rewriter(ast.NodeTransformer):
 
     def visit_Expr(self, node: ast.Expr) -> Any:
         attributes = {each.attr for each in ast.walk(node) if isinstance(each, ast.Attribute)}
-        if flow.root(node.value) in SHOWING_CALLS | self._showing or attributes & SHOWING_METHODS:
+        if _root(node.value) in SHOWING_CALLS | self._showing or attributes & SHOWING_METHODS:
             return _nothing(node)
         return self.generic_visit(node)
 
     def visit_Assign(self, node: ast.Assign) -> Any:
-        if flow.reads(node) & self._showing:
-            self._showing |= flow.writes(node)
+        if Flow(node).reads & self._showing:
+            self._showing |= Flow(node).binds
             return _nothing(node)
-        self._showing -= flow.writes(node)
+        self._showing -= Flow(node).binds
         return self.generic_visit(node)
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> Any:
-        parameters = {each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)}
-        self._function_reads[node.name] = flow.inputs(node.body) - parameters
+        self._function_reads[node.name] = Flow(node).reads
         return self.generic_visit(node)
 
     def visit_For(self, node: ast.For | ast.While) -> Any:
-        if isinstance(node, ast.For) and flow.reads(node.iter) & self._showing:
+        if isinstance(node, ast.For) and Flow(node.iter).reads & self._showing:
             return _nothing(node)
         self.generic_visit(node)
         node.body.insert(0, ast.copy_location(ast.Expr(_call(DEADLINE)), node))
@@ -84,7 +82,7 @@ class Rewriter(ast.NodeTransformer):
     visit_While = visit_For
 
     def visit_Call(self, node: ast.Call) -> Any:
-        if flow.root(node) == "on_cases":  # The cases are the same in every run.
+        if _root(node) == "on_cases":  # The cases are the same in every run.
             return node
         self.generic_visit(node)
         for keyword in node.keywords if self._after_data else ():
@@ -96,6 +94,13 @@ class Rewriter(ast.NodeTransformer):
             own = node.args[0] if node.args else ast.Constant(None)
             node.args[:1], self._is_seeded = [_call(SEED, own)], True
         return node
+
+
+def _root(node: ast.AST) -> str:
+    """`a` of `a.b[0].c()`."""
+    while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return node.id if isinstance(node, ast.Name) else ""
 
 
 def _call(name: str, *arguments: ast.expr) -> ast.Call:

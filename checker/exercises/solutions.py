@@ -143,10 +143,11 @@ class Solutions:
         return any(compiled.is_seeded for compiled in self.compiled)
 
     @contextmanager
-    def entered(self, state: State, seconds: float = np.inf) -> Iterator[State]:
+    def entered(self, state: State, seed: int | None, seconds: float) -> Iterator[State]:
         with inside(self.folder), speaking(self.language), np.errstate(all="ignore"):
             self._namespace.clear()
             self._namespace.update(state)
+            self._namespace[SEED] = partial(_seed, seed)
             self._namespace[DEADLINE] = partial(_keep_to, time.monotonic() + seconds)
             yield self._namespace
 
@@ -154,8 +155,7 @@ class Solutions:
         self, compiled: Compiled, state: State, seed: int | None = None, seconds: float = np.inf
     ) -> State:
         """The variables after `compiled`. Those of `state` are left as they were."""
-        with self.entered(state, seconds) as namespace:
-            namespace[SEED] = partial(_seed, seed)
+        with self.entered(state, seed, seconds) as namespace:
             for name, value in state.items():
                 if isinstance(value, np.random.Generator):
                     namespace[name] = copy.deepcopy(value)
@@ -166,10 +166,10 @@ class Solutions:
                 elif name in compiled.inputs:
                     namespace[name] = _copied(value)
             exec(compiled.code, namespace)
-            after = dict(namespace)
+            after = {name: x for name, x in namespace.items() if name not in (SEED, DEADLINE)}
         for name in compiled.writes:
             if isinstance(tried := after.get(name), Tried):
-                tried.context = partial(self.entered, after, seconds)
+                tried.context = partial(self.entered, after, seed, seconds)
         return after
 
 

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from textwrap import dedent
 
-from checker.recording.flow import DEFINITIONS, FUNCTIONS, Flow, parse
+from checker.answers.dataflow import DEFINITIONS, FUNCTIONS, Flow, parse
 
 TIMING = re.compile(r"^([ \t]*)%time[ \t]+", re.MULTILINE)
 ASSIGNED = re.compile(r"^[ \t]*(\w+)[ \t]*=(?!=)", re.MULTILINE)

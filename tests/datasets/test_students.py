@@ -1,6 +1,7 @@
 import hashlib
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
@@ -91,3 +92,19 @@ def test_a_bad_design_is_refused(sd, n):
 def test_bad_probabilities_are_refused(shares):
     with pytest.raises(ValueError, match="probabilities"):
         student_table("a", shares, 10)
+
+
+def test_a_students_rows_are_their_own_and_never_change():
+    frame = pd.DataFrame({"row": range(30), "group": list("abc") * 10}, index=[7] * 30)
+    mine = datasets.student_rows(" ａ0123", frame, n=5)
+    # The five least of the stream's first 30 words, worked out here from the hash itself.
+    words = hashlib.shake_256(b'["student", "a0123", "rows"]' + (1).to_bytes(8)).digest(240)
+    assert list(mine.row) == sorted(sorted(range(30), key=lambda i: words[8 * i : 8 * i + 8])[:5])
+    assert list(mine.index) == [0, 1, 2, 3, 4]
+    assert not mine.equals(datasets.student_rows("A0124", frame, n=5))
+    by_group = datasets.student_rows(
+        "A0123", frame, n=4, by="group", accept=lambda r: r.row[0] == 0
+    )
+    assert (by_group.group.value_counts() == 4).all() and by_group.row[0] == 0
+    with pytest.raises(ValueError, match="11 rows cannot be drawn from 10"):
+        datasets.student_rows("A0123", frame, n=11, by="group")

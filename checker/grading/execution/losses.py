@@ -3,8 +3,8 @@
 import ast
 from collections.abc import Sequence
 
+from checker.answers.dataflow import Flow
 from checker.grading.notebook.statements import changed_names
-from checker.recording.flow import Flow
 from checker.recording.recipes import ANY_NAME
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from checker.recording.flow import MAX_CHARACTERS, Flow, parse
+from checker.answers.dataflow import MAX_CHARACTERS, Flow, parse
 
 MAGIC_CALLS = ("run_line_magic", "run_cell_magic")
 

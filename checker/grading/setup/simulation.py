@@ -14,11 +14,11 @@ from typing import Any
 import numpy as np
 
 from checker.answers import Answer, Mistake
+from checker.answers.dataflow import Flow, parse
 from checker.answers.problem import Targets, compute
 from checker.exercises.keys import load_key
 from checker.grading.course import Course, write_whole
 from checker.i18n import language, tr, using_language
-from checker.recording.flow import Flow, parse
 from checker.recording.recipes import Recipes
 from checker.recording.record import STUDENT_ID, Record, full_recipe, id_text
 

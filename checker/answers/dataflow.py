@@ -23,13 +23,19 @@ CHANGING_METHODS = {
 _parsing = threading.Lock()  # Neither the warning filters nor 3.11's parser is thread-safe.
 
 
+def syntax_tree(code: str, filename: str = "<cell>", line: int = 1) -> ast.Module:
+    """That of a cell which starts at `line`, with each magic as a line of text."""
+    plain = "\n" * (line - 1) + MAGIC.sub(lambda magic: magic[1] + repr(magic[2]), code)
+    with _parsing, warnings.catch_warnings(action="ignore"):
+        return ast.parse(plain, filename)
+
+
 def parse(code: str) -> list[ast.stmt] | None:
-    """A cell's statements, with each magic as a line of text; None if it cannot be read."""
+    """A cell's statements; None if it cannot be read."""
     if len(code) > MAX_CHARACTERS:
         return None
     try:
-        with _parsing, warnings.catch_warnings(action="ignore"):
-            return ast.parse(MAGIC.sub(lambda line: line[1] + repr(line[2]), code)).body
+        return syntax_tree(code).body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
 
