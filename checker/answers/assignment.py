@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from checker.answers import origin
+from checker.answers.cases import Results
 from checker.answers.numbers import Estimate, Integer, last_digit
 from checker.answers.problem import Problem, Targets, compute, judge
 from checker.answers.slips import PERCENTAGE, TOO_FEW_DECIMALS, TRANSPOSED
@@ -141,6 +142,8 @@ class _Script:
         """Whether a slipped answer came from this student's data."""
         if self._shows_its_origin(name):
             return True
+        if isinstance(self.marks[name].question.kind, Results):
+            return bool(self.marks[name].verdict.mistake)
         known = [self.given[each] for each in self.given if self._shows_its_origin(each)]
         # A choice is read off other work and typed in, so only that work can vouch for it.
         if known and not self._is_measured(name):

@@ -11,6 +11,7 @@ nbgrader's ids, which the gradebook and the grader rely on:
 import ast
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -78,6 +79,11 @@ class Master:
             )
             raise BuildError([f"{self.path.name}: {fault}"])
 
+    @cached_property
+    def forms(self) -> dict[str, str]:
+        data = compute(self.key.data, "...")
+        return {q.id: q.kind.form(Targets(q, data).reference) for q in self.key.questions}
+
     def package(
         self, language: str, read: Iterable[Path] = (), read_by_key: Iterable[Path] = ()
     ) -> Package:
@@ -102,7 +108,6 @@ class Master:
 
     def source_notebook(self, language: str) -> NotebookNode:
         questions = iter(self.key.questions)
-        data = compute(self.key.data, "...")
         # Numbered, so that mending a typo after release leaves the gradebook's ids alone.
         locked_ids = (f"cell_{number}" for number in count(1))
         written_ids = ("interpretation" + (f"_{n}" if n > 1 else "") for n in count(1))
@@ -112,7 +117,7 @@ class Master:
             for part in read_parts(self.path, language):
                 cell = part.cell
                 if cell.exercise:
-                    nodes += self._question(part, next(questions), data)
+                    nodes += self._question(part, next(questions))
                     data_is_next = False
                 elif cell.is_code and STUDENT_ID.search(cell.text):
                     # An author tries it on an ID of their own, which is not to be handed out.
@@ -155,7 +160,7 @@ class Master:
         ]
         return v4.new_code_cell("\n".join(lines), id="check-all")
 
-    def _question(self, part: Part, question: Question, data: Any) -> list[NotebookNode]:
+    def _question(self, part: Part, question: Question) -> list[NotebookNode]:
         cell, name, kind = part.cell, question.id, question.kind
         lines = [cell.helper_rule] if "helper" in cell.options else []
         if not self.has_key_file and isinstance(kind, Number | Cells):
@@ -163,9 +168,8 @@ class Master:
                 "Give at least {decimals} decimals, or do not round.", decimals=kind.decimals
             )
             lines += [f"# {rounding}"] if kind.decimals else []
-        form = kind.form(Targets(question, data).reference)
         test = "from checker.answers import on_cases\n\n" if part.tried else ""
-        test += f'check("{name}", {part.tried or name}, form="{form}")'
+        test += f'check("{name}", {part.tried or name}, form="{self.forms[name]}")'
         variables = f'globals() | {{"{name}": {part.tried}}}' if part.tried else "globals()"
         test += HIDDEN_TEST.format(assignment=self.path.stem, question=name, variables=variables)
         return [

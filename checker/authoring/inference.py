@@ -20,7 +20,7 @@ from checker.exercises.solutions import Solutions, Working
 from checker.i18n import tr
 from checker.models import LogLinearFit, Model, Table
 
-PROBES = ("probe-1", "probe-2")
+PROBES = ("...", "0")
 SEEDS = 5
 PROBABILITY = re.compile(
     r"probabilit|p-value|proportion|\bshare\b|\bchance\b|確率|割合|p ?値", re.I
@@ -117,7 +117,7 @@ def _form(values: list[Any], wording: str, working: Working, stated: str | None)
     if isinstance(plain, float):
         if all(np.asarray(each).dtype.kind in "iu" for each in values):
             return "integer"
-        is_share = all(0 <= Answer.of(each).single <= 1 for each in values)
+        is_share = all(np.all(np.abs(np.asarray(Answer.of(x).single) - 0.5) <= 0.5) for x in values)
         is_named = re.match(r"p(_|\b)", wording) or PROBABILITY.search(wording)
         return "probability" if is_share and is_named else "number"
     if isinstance(plain, str) and re.fullmatch(r"(\[[^][]+\])+", plain):

@@ -69,6 +69,7 @@ class Trial:
         self.begin(IDS[0])
         master = Master(self.path)
         key, places = master.key, {p.cell.exercise: self._place(p) for p in parts}
+        self._require_forms(master.forms, whole, IDS[0], places)
         self._require_full(key.mark(IDS[0], whole), whole, IDS[0], places)
         for mark in key.mark(IDS[0], run_whole(self.path, parts, IDS[0], solved=False)):
             if mark.points:
@@ -84,10 +85,15 @@ class Trial:
             with self._as_a_student():
                 working = solutions.on(student_id).reseeded(100 + number)
                 answers = {each.id: Answer.of(working.value(each.id)) for each in key.questions}
+            self._require_forms(master.forms, answers, student_id, places)
             data = compute(key.data, student_id)
             marks = replace(key, data=lambda _, data=data: data).mark(student_id, answers)
             self._require_full(marks, answers, student_id, places)
-            self._extend(spreads, data, student_id, places)
+            for spread in spreads:
+                spread.students.append(targets := Targets(spread.question, data))
+                # A broken mistake is to fail now, and not while marking.
+                for rule in (*spread.question.mistakes.values(), *spread.question.also):
+                    targets.of(rule)
         self.begin("")
         self._require_files_beside(parts)
         notes = list(_notes(key, spreads))
@@ -147,25 +153,23 @@ class Trial:
                 )
                 raise BuildError([f"{places[name]}: {fault}"])
 
-    def _extend(
-        self, spreads: list[Spread], data: Any, student_id: str, places: dict[Any, str]
+    def _require_forms(
+        self,
+        forms: dict[str, str],
+        answers: dict[str, Answer],
+        student_id: str,
+        places: dict[Any, str],
     ) -> None:
-        """Work out every mistake too, so that a broken one fails now and not while marking."""
-        for spread in spreads:
-            question, targets = spread.question, Targets(spread.question, data)
-            spread.students.append(targets)
-            for rule in (*question.mistakes.values(), *question.also):
-                targets.of(rule)
-            form = question.kind.form(spread.students[0].reference)
-            verdict = judge_form(form, handed_in(targets.reference))
+        for name, form in forms.items():
+            verdict = judge_form(form, answers[name])
             if verdict.status != "recorded":
                 fault = tr(
                     "The answer to {name} has another form for the ID {id}. {verdict}",
-                    name=question.id,
+                    name=name,
                     id=student_id,
                     verdict=verdict.message,
                 )
-                raise BuildError([f"{places[question.id]}: {fault}"])
+                raise BuildError([f"{places[name]}: {fault}"])
 
 
 def run_whole(path: Path, parts: list[Part], student_id: str, solved: bool) -> dict[str, Answer]:

@@ -10,6 +10,7 @@ from checker.study.display import Note, ShownVerdict, show
 from checker.study.help import hints_up_to, worked_solution
 from checker.study.practice import DRILL, latest_drill
 from checker.study.recording import record_answer
+from checker.study.session import running_cell
 
 
 def check(exercise_id: str, answer: Any = ..., *, form: str | None = None) -> ShownVerdict:
@@ -22,6 +23,9 @@ def check(exercise_id: str, answer: Any = ..., *, form: str | None = None) -> Sh
         return record_answer(exercise_id, answer, form)
     if _is_drill(exercise_id):
         return latest_drill().check(answer)
+    if "### BEGIN SOLUTION" in running_cell() and str(exercise_id).isidentifier():
+        note = tr("This is an assignment's model answer. `workbook add` makes the key from it.")
+        return show(ShownVerdict("recorded", note))
     return attempt(find(exercise_id), answer, exercise_id)
 
 

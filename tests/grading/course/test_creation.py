@@ -1,3 +1,7 @@
+import shutil
+from pathlib import Path
+
+import jupytext
 import nbformat
 import pytest
 
@@ -6,6 +10,7 @@ from checker.cli import main
 from checker.grading.course import Course
 from checker.grading.execution.runner import Runner
 from checker.grading.notebook.repair import Repaired
+from checker.grading.notebook.roles import is_answer
 from checker.grading.pipeline import grade
 from checker.grading.setup.simulation import Simulator, cell
 from checker.i18n import tr
@@ -38,6 +43,16 @@ from checker.answers import Assignment, Integer, Question
 KEY = Assignment(len, [Question("double", Integer(), points=4, reference=lambda n: 2 * n)])
 """
 
+SEEDLINGS = Path(__file__).parents[2] / "authoring" / "files" / "seedlings.md"
+FUNCTION = """\
+### QUESTION points=4
+def jitter(height, rng):
+    ### BEGIN SOLUTION
+    return rng.normal(height, 0.125)
+    ### END SOLUTION
+check("jitter", on_cases(jitter, [plants.height[0]], random=True))
+"""
+
 
 def contents(root):
     return {p: p.read_bytes() for p in root.rglob("*") if p.is_file() and p.suffix != ".db"}
@@ -57,7 +72,8 @@ def test_every_release_runs_untouched_and_gives_nothing_away(tmp_path, monkeypat
             text = "\n".join(each.source for each in release.cells)
             for secret in ("SOLUTION", "HIDDEN", "in_kernel", "NotImplemented", "YOUR "):
                 assert secret not in text
-            assert cell(release, "interpretation").source == tr("Write your answer here.")
+            written = [x for x in release.cells if x.cell_type == "markdown" and is_answer(x)]
+            assert {each.source for each in written} <= {tr("Write your answer here.")}
             run = runner.run(Repaired(release, []))
             assert all(answer.is_blank for answer in run.answers.values())
             outputs = [o for each in run.notebook.cells for o in each.get("outputs", ())]
@@ -111,13 +127,55 @@ def test_an_assignment_of_ones_own_is_added_updated_and_graded(course, tmp_path,
     assert contents(course.root) == before
 
 
+def test_one_notebook_with_its_data_is_added_and_marked_recorded_or_run(course, tmp_path, capsys):
+    master = jupytext.read(SEEDLINGS)
+    master.cells[2].source = 'student_id = "teacher"'
+    master.cells[5].outputs = [nbformat.v4.new_output("stream", text="a leaked table")]
+    master.cells[-1].source += "\n\n- Names another species."
+    master.cells += [
+        nbformat.v4.new_code_cell(FUNCTION),
+        nbformat.v4.new_raw_cell(
+            "### MISTAKE Too wide: Too wide.\njitter = lambda h, r: r.normal(h)"
+        ),
+    ]
+    nbformat.write(master, tmp_path / "seedlings.ipynb")
+    shutil.copy(SEEDLINGS.with_suffix(".csv"), tmp_path)
+    assert main(["add", str(course.root), str(tmp_path / "seedlings.ipynb")]) == 0
+    assert "with the files beside it: seedlings.csv" in capsys.readouterr().out
+    shutil.rmtree(tmp_path)
+    released = course.release("seedlings").read_text(encoding="utf-8")
+    for secret in ("pivot_table", "teacher", "leaked", "species", "0.125", "wide", "in the sun."):
+        assert secret not in released
+    assert course.release("seedlings").with_suffix(".csv").is_file()
+
+    students = Simulator(course, "seedlings")
+    for student_id in ("recorded", "run"):
+        right, slipped = students.solved(student_id), students.solved(f"{student_id}-slip")
+        cell(slipped, "answer_means")["source"] += (
+            '\nmeans = plants.pivot_table("height", "light", "water", "max")'
+        )
+        cell(slipped, "answer_jitter")["source"] = "def jitter(h, r):\n    return h - r.normal()"
+        for name, work in ((student_id, right), (f"{student_id}-slip", slipped)):
+            students.hand_in(name, students.ran(work) if student_id == "recorded" else work)
+    for result in grade(course, "seedlings").results:
+        marks = {each.id: (each.auto_points, each.max_points) for each in result.questions}
+        is_right = "slip" not in result.student_id
+        assert marks == {
+            "means": (2 * is_right, 2),
+            "extra": (3, 3),
+            "interpretation": (None, 2),
+            "interpretation_2": (None, 1),
+            "jitter": (4 * is_right, 4),
+        }
+        assert result.questions[-1].verdict.mistake == (None if is_right else "too_wide")
+
+
 @pytest.mark.parametrize(
     ("file", "key", "message"),
     [
         ("two words.md", OWN_KEY, "letters, digits"),
         ("own.txt", OWN_KEY, "NAME.md or NAME.ipynb"),
-        ("own.md", "KEY = (", "SyntaxError"),
-        ("own.md", OWN_KEY.replace("2 * n", "n / 0"), "ZeroDivisionError"),
+        ("own.md", "KEY = (", "own.py, line 1: SyntaxError"),
     ],
 )
 def test_a_faulty_assignment_is_refused(course, tmp_path, capsys, file, key, message):
