@@ -70,8 +70,10 @@ class Tried:
         except Exception as error:
             return f"{type(error).__name__}: {error}"[:200]
 
-    def as_answer(self) -> list[Any]:
+    def as_answer(self) -> list[Any] | None:
         """What is recorded. `Answer.of` calls this."""
+        if all(result is None for result in self.results):
+            return None
         summary = _summary if self.random else np.asarray
         return [TAG, *(summary(r) if isinstance(r, np.ndarray) else r for r in self.results)]
 

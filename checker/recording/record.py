@@ -14,6 +14,7 @@ from numbers import Integral
 import numpy as np
 
 from checker.answers import Answer
+from checker.answers.cases import TAG
 from checker.recording.recipes import Recipe
 
 FORMAT = 1
@@ -79,7 +80,10 @@ def shown(value: object) -> str:
     answer = Answer.of(value)
     if answer.foreign is not None or answer.is_blank:
         return answer.foreign or ""
-    value = answer.single
+    match value := answer.single:
+        case [str(tag), *results] if tag == TAG:  # a function's
+            lines = (shown(each).replace("\n", "")[:200] for each in results)
+            return "\n".join(f"({number}) → {line}" for number, line in enumerate(lines, 1))
     if isinstance(value, list):
         cells = np.array(value, dtype=object)
         return np.array2string(cells, separator=", ", threshold=200, formatter={"all": _item})

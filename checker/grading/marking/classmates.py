@@ -18,7 +18,7 @@ from checker.grading.results import Reason, Result
 from checker.i18n import tr
 
 MAX_DIGITS = 3  # for one number: ratios of small counts can agree exactly
-SPARE_DIGITS = 3  # beyond what the number of pairs in the class would explain
+SPARE_DIGITS = 2  # beyond what the number of pairs in the class would explain
 MAX_NUMBERS, LISTED = 50, 5
 
 
