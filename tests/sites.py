@@ -78,13 +78,18 @@ class Student:
         self.page.keyboard.insert_text(code)
         return cell
 
+    def add(self, code):
+        self.button("Add a cell", "セルを追加").click()
+        return self.write(self.page.evaluate(f"{NOTEBOOK}.activeCellIndex"), code)
+
     def run(self, code):
         """In a new cell, whose output is returned."""
-        self.button("Add a cell", "セルを追加").click()
-        index = self.page.evaluate(f"{NOTEBOOK}.activeCellIndex")
-        cell = self.write(index, code)
-        self.run_cell(index)
+        cell = self.add(code)
+        self.run_cell(self.page.evaluate(f"{NOTEBOOK}.activeCellIndex"))
         return cell.locator(".jp-OutputArea")
+
+    def saved(self):
+        expect(self.page.locator("#workbook-saved")).to_have_attribute("data-state", "saved")
 
     def run_cell(self, index):
         """Returns the seconds that it took."""

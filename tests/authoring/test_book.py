@@ -9,20 +9,21 @@ from bs4 import BeautifulSoup
 
 from checker.authoring import book as building
 from checker.authoring.book import running
+from checker.authoring.book.pages import chapter_page, front_page, runnable
 from checker.authoring.book.publishing import RECORD, publish
 from checker.authoring.chapters import Chapter, chapter_sources
 from checker.authoring.source import new_notebook
 from checker.cli import main
 from checker.exercises import find
 from checker.paths import CHAPTERS, PACKAGE, edition_folder
-from tests.books import shared_book
+from tests.books import shared_site
 
 both_editions = pytest.mark.parametrize("language", ["en", "ja"])
 
 
 @pytest.fixture(scope="module")
 def book(tmp_path_factory):
-    return shared_book(tmp_path_factory)
+    return shared_site(tmp_path_factory)
 
 
 def page_path(book, language, name):
@@ -49,7 +50,8 @@ def test_every_link_leads_to_a_file_and_nothing_is_loaded_from_outside(book):
 def test_each_chapter_links_to_its_notebook_and_to_its_other_edition(book, language):
     for source in chapter_sources():
         path = page_path(book, language, source.parent.name)
-        download, other = (path.parent / a["href"] for a in read(path).select(".page-links a"))
+        links = read(path).select(".other-edition, .page-links a[download]:not(.colab)")
+        other, download = (path.parent / a["href"] for a in links)
         student = edition_folder(language) / f"{source.parent.name}.ipynb"
         assert nbformat.read(download, 4) == nbformat.read(student, 4)
         assert other.samefile(
@@ -63,12 +65,49 @@ def test_unfolded_code_is_the_students_and_each_exercise_has_its_folds(book, lan
         chapter = Chapter.read(source, language)
         article = read(page_path(book, language, source.parent.name)).article
         assert not article.select("details[open], details details")
+        plotting = [c for c in chapter.notebook().cells if "folded" in c.metadata.get("tags", [])]
+        assert len(article.select("details .cell_input:not(.fold *)")) == len(plotting)
         folded = [fold.extract().get_text() for fold in article.select("details.fold")]
         listings = [code.get_text().strip() for code in article.select(".cell_input")]
         assert listings == [c.source for c in chapter.notebook().cells if c.cell_type == "code"]
         exercises = [cell for cell in chapter.cells if cell.exercise]
         assert all(any(cell.solved in fold for fold in folded) for cell in exercises)
         assert len(folded) >= sum(len(find(cell.exercise).hints) + 1 for cell in exercises)
+
+
+def test_both_editions_have_the_same_anchors(book):
+    for source in chapter_sources():
+        pages = (read(page_path(book, code, source.parent.name)) for code in ("en", "ja"))
+        english, japanese = ([t["id"] for t in p.select("section, .run-link")] for p in pages)
+        assert english == japanese
+        assert len(set(english)) == len(english) > 3
+    assert read(book / "ja/00_start_here.html").select_one("section#answer-an-exercise")
+
+
+@both_editions
+def test_each_chapter_and_exercise_opens_in_the_runnable_edition(book, language):
+    offered = json.loads((book / "run/site.json").read_bytes())["notebooks"]
+    for source in chapter_sources():
+        page = read(page_path(book, language, source.parent.name))
+        links = [urlsplit(link["href"]) for link in page.select("a.run")]
+        (path,) = {link.query.removeprefix("path=") for link in links}
+        assert offered[path]["language"] == language
+        notebook = nbformat.read(book / "run/files" / path, 4)
+        assert notebook == nbformat.read(CHAPTERS / path, 4)
+        exercises = [c.id for c in notebook.cells if "exercise" in c.metadata.get("tags", [])]
+        assert [link.fragment for link in links] == ["", *(f"cell-id={i}" for i in exercises)]
+
+
+def test_a_book_alone_links_to_no_runnable_edition():
+    chapter = Chapter.read(chapter_sources()[0], "en")
+    page = chapter_page(chapter, runnable(chapter), on_site=False)
+    assert "run/index.html" not in str(page) + front_page([chapter], None)
+
+
+def test_search_knows_nothing_that_is_folded(book):
+    searched = (book / "_static/sections.js").read_text(encoding="utf-8")
+    assert "Answer an exercise" in searched
+    assert "table[1, 1] / table[1].sum()" not in searched
 
 
 def test_what_solution_prints_is_folded_too(book):

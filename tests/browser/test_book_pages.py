@@ -1,15 +1,23 @@
 """The book, opened straight from the disk."""
 
+import re
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
 from checker.authoring.chapters import Chapter, chapter_sources
-from tests.books import shared_book
+from tests.books import shared_site
 
 
 @pytest.fixture(scope="module")
 def book(chromium, tmp_path_factory):
-    return shared_book(tmp_path_factory)
+    return shared_site(tmp_path_factory)
+
+
+def typeset(page):
+    page.wait_for_function("window.MathJax?.isReady")
+    page.evaluate("new Promise(done => MathJax.Hub.Queue(done))")
 
 
 def test_a_chapter_is_typeset_unfolds_and_leads_to_its_other_edition(book, page):
@@ -18,8 +26,7 @@ def test_a_chapter_is_typeset_unfolds_and_leads_to_its_other_edition(book, page)
     page.on("pageerror", failures.append)
     page.goto((book / "index.html").as_uri())
     page.locator("article").get_by_role("link", name="5. Two-way tables").click()
-    page.wait_for_function("window.MathJax?.isReady")
-    page.evaluate("new Promise(done => MathJax.Hub.Queue(done))")
+    typeset(page)
     formulas = page.locator(".math.notranslate").count()
     assert page.locator(".math.notranslate .MathJax").count() == formulas > 50
     assert page.locator(".MathJax_Error, .merror, .noError").count() == 0
@@ -38,17 +45,66 @@ def test_a_chapter_is_typeset_unfolds_and_leads_to_its_other_edition(book, page)
     expect(page.locator("article h1")).to_contain_text("2元分割表")
 
 
-def test_japanese_search_finds_every_chapter_that_has_the_term(book, page):
+def search(page, book, query):
+    page.goto((book / "ja/search.html").as_uri())
+    page.locator(".bd-search-container input[name=q]").fill(query)
+    page.keyboard.press("Enter")
+    expect(page.locator("#search-summary")).not_to_be_empty()
+    links = page.locator("#search-results a").evaluate_all("a => a.map(x => x.pathname)")
+    return {Path(link).stem for link in links}
+
+
+def test_search_finds_the_chapters_that_have_a_term_however_it_is_typed(book, page):
     chapters = [Chapter.read(source, "ja") for source in chapter_sources()]
-    for term in ["交互作用", "閾上率", "逸脱度", "条件つき独立", "オッズ", "度数", "IPF"]:
-        page.goto((book / "ja/search.html").as_uri())
-        page.locator(".bd-search-container input[name=q]").fill(term)
-        page.keyboard.press("Enter")
-        expect(page.locator("#search-results > h2")).to_have_text("検索結果")  # It has finished.
-        links = page.locator("ul.search a").evaluate_all("a => a.map(x => x.getAttribute('href'))")
-        found = {link.partition(".html")[0] for link in links}
-        having = {c.name for c in chapters if any(term in cell.text for cell in c.cells)}
-        assert having, term
-        assert having <= found, term
-        texts = [(book / f"ja/{name}.html").read_text("utf-8").upper() for name in found]
-        assert all(term in text for text in texts), term
+    written = {
+        "交互作用": "交互作用",
+        "閾上率": "閾上率",
+        "p値": r"p\$? ?値",
+        "ＡＩＣ": "AIC",
+        "条件付き独立": "条件(つき|付き)独立",
+        "ｵｯｽﾞ": "オッズ",
+    }
+    for query, pattern in written.items():
+        prose = ((c.name, cell.text) for c in chapters for cell in c.cells if not cell.is_code)
+        having = {name for name, text in prose if re.search(pattern, text)}
+        found = search(page, book, query)
+        assert having and having <= found, query
+        pages = [(book / f"ja/{name}.html").read_text("utf-8") for name in found]
+        assert all(re.search(pattern.replace(r"\$?", r"(\\\)</span>)?"), p, re.I) for p in pages)
+    assert search(page, book, "交互作用 象") == set()
+
+
+def test_a_search_result_opens_at_the_highlighted_word(book, page):
+    search(page, book, "ｵｯｽﾞ 対数")
+    page.locator("#search-results a", has_text="›").last.click()
+    typeset(page)
+    expect(page.locator("article h1")).not_to_be_in_viewport()
+    seen = page.locator("article .highlighted").evaluate_all(
+        "all => all.filter(x => Math.abs(x.getBoundingClientRect().top - 450) < 400)"
+        ".map(x => x.textContent)"
+    )
+    assert any(text in ("オッズ", "対数", "対数オッズ") for text in seen)
+
+
+def test_the_other_edition_opens_at_the_section_being_read(book, page):
+    page.goto((book / "05_two_way_tables.html").as_uri())
+    typeset(page)
+    anchor = page.locator("section section").nth(3).get_attribute("id")
+    page.evaluate("id => document.getElementById(id).scrollIntoView({behavior: 'instant'})", anchor)
+    link = page.get_by_role("link", name="日本語").bounding_box()  # Its `click` would scroll.
+    page.mouse.click(link["x"] + 20, link["y"] + 10)
+    page.wait_for_url(f"**/ja/05_two_way_tables.html#{anchor}")
+    typeset(page)
+    expect(page.locator(f"[id='{anchor}'] > h2")).to_be_in_viewport()
+
+
+def test_a_phone_never_scrolls_sideways_and_its_drawer_closes(book, page):
+    page.set_viewport_size({"width": 390, "height": 800})
+    for name in ("01_two_factors", "ja/02_gibbs_sampling", "05_two_way_tables"):
+        page.goto((book / f"{name}.html").as_uri())
+        typeset(page)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390, name
+    page.locator(".bd-header-article .secondary-toggle").click()
+    page.locator("dialog[open] .toc-entry a").nth(2).click()
+    expect(page.locator("dialog[open]")).to_have_count(0)
+    expect(page.locator("section section > h2").nth(2)).to_be_in_viewport()

@@ -81,5 +81,5 @@ def _sphinx(pages: Path, output: Path, language: str) -> None:
     if done.returncode:
         report = done.stderr.replace(f"{pages.parent}{os.sep}", "").strip()
         raise ValueError(tr("Sphinx found faults in the book:") + f"\n{report}")
-    unused = shutil.ignore_patterns("searchindex.js", "*.map")
-    shutil.copytree(html, output, ignore=unused, dirs_exist_ok=True)
+    (html / "searchindex.js").write_bytes(b"")  # Every page loads it, though search.py replaces it.
+    shutil.copytree(html, output, ignore=shutil.ignore_patterns("*.map"), dirs_exist_ok=True)

@@ -16,7 +16,14 @@ from zipfile import ZipFile
 
 SITE_PACKAGES = Path(site.getsitepackages()[0])
 # What the first cell of any notebook imports. It is done while the student starts to read.
-IMPORTED_AT_START = ("checker.datasets", "checker.models", "checker.plots", "checker.study")
+IMPORTED_AT_START = (
+    "pandas",
+    "matplotlib.pyplot",
+    "checker.datasets",
+    "checker.models",
+    "checker.plots",
+    "checker.study",
+)
 
 
 def extract(archive: ZipFile) -> None:

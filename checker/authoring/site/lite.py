@@ -33,7 +33,7 @@ def write_lite(site: Path, offers: Sequence[Offer], pyodide: OwnPyodide | None) 
         "python": write_packages(folder, pyodide),
         "texts": _texts(),
         "editions": {language: edition_prefix(language) for language in LANGUAGES},
-        **_write_offers(folder, offers),
+        **write_offers(folder, offers),
         "scripts": _write_page(folder),
     }
     write_files(folder, {"site.json": json.dumps(described).encode()})
@@ -61,7 +61,7 @@ def _write_jupyterlite(folder: Path) -> dict[str, Any]:
     return {name: found[name] for name in SETTINGS}
 
 
-def _write_offers(folder: Path, offers: Sequence[Offer]) -> dict[str, Any]:
+def write_offers(folder: Path, offers: Sequence[Offer]) -> dict[str, Any]:
     notebooks, data = {}, {}
     for offer in offers:
         notebook = nbformat.writes(offer.notebook).encode()

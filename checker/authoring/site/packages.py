@@ -5,7 +5,7 @@ import hashlib
 import json
 import os
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from importlib.metadata import distribution
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -34,7 +34,7 @@ UNUSED = (".pyc", ".so", ".pyd", ".pyi", "/RECORD", "/direct_url.json")
 
 def write_packages(folder: Path, pyodide: OwnPyodide | None) -> dict[str, Any]:
     """Return the settings by which static/kernel/start.js finds them."""
-    packages = {NAME: wheel_files(), **_installed([*REQUIREMENTS, "comm"])}
+    packages = {NAME: wheel_files(), **installed_packages([*REQUIREMENTS, "comm"])}
     for name in KERNEL_WHEELS:
         (wheel,) = (makers.KERNEL_EXTENSION / "static" / "pypi").glob(f"{name}-*.whl")
         packages[name] = unzipped(wheel)
@@ -73,13 +73,15 @@ def _write_runtime(folder: Path, pyodide: OwnPyodide, standard_library: Files) -
     return {"pyodide": address, "interpreter": address + interpreter}
 
 
-def _installed(requirements: Iterable[str]) -> dict[str, Files]:
+def installed_packages(
+    requirements: Iterable[str], but: Sequence[str] = FRONT_ENDS
+) -> dict[str, Files]:
     """Those that Pyodide lacks, and what they need in turn, copied from this environment."""
     found: dict[str, Files] = {}
     for requirement in map(Requirement, requirements):
         name = canonicalize_name(requirement.name)
         is_optional = requirement.marker and not requirement.marker.evaluate({"extra": ""})
-        if is_optional or name in (*makers.PACKAGES, *FRONT_ENDS):
+        if is_optional or name in (*makers.PACKAGES, *but):
             continue
         installed = distribution(name)
         found[name] = {
@@ -87,7 +89,7 @@ def _installed(requirements: Iterable[str]) -> dict[str, Files]:
             for path in sorted(installed.files or ())
             if not {"..", "tests"} & set(path.parts) and not path.as_posix().endswith(UNUSED)
         }
-        found |= _installed(installed.requires or ())
+        found |= installed_packages(installed.requires or (), but)
     return found
 
 

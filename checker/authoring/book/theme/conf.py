@@ -19,7 +19,7 @@ from checker.i18n import tr
 OTHER_EDITION = {"en": ("ja", "ja/", "日本語"), "ja": ("en", "../", "English")}
 
 language = i18n.language()
-project = html_title = tr(TITLE)
+project = html_title = str(tr(TITLE))  # Sphinx warns of a subclass.
 root_doc = FRONT
 extensions = ["myst_nb"]
 smartquotes = False

@@ -70,6 +70,24 @@ function followLink(event) {
   else window.open(address(other) + id, `workbook ${other}`);
 }
 
+/** What JupyterLab leaves to the keyboard and the mouse. */
+function helpFingers(runner) {
+  const notebook = runner.panel.content;
+  notebook.model.cells.changed.connect((_, { type }) => {
+    const undo = button(tr("Undo"), () => runner.run("undo-cell-action"));
+    const close = button(tr("OK"), () => notice("deleted"));
+    notice("deleted", type === "remove" && tr("A cell was deleted."), undo, close);
+  });
+  notebook.node.addEventListener("click", ({ target }) => {
+    const cell = notebook.activeCell;
+    const isWritten = cell?.model.getMetadata("nbgrader")?.solution && cell.rendered;
+    if (!isWritten || !cell.node.contains(target)) return;
+    cell.rendered = false;
+    notebook.mode = "edit";
+    cell.editor.focus();
+  });
+}
+
 async function main() {
   setLanguage(entry?.language);
   const top = document.getElementById("workbook-top");
@@ -84,7 +102,7 @@ async function main() {
   document.title = entry?.title ?? store.baseName(path);
   window.name = `workbook ${path}`; // The book's links reuse this tab.
 
-  const [python, saved] = [element("span", { id: "workbook-python" }), element("span")];
+  const [python, saved] = [element("span", { id: "workbook-python" }), element("span", { id: "workbook-saved" })];
   const book = element("a", { href: `${ROOT}../${site.editions[language]}index.html` }, tr("Contents"));
   const status = element("div", { className: "status" }, python, saved);
   bar.append(book, status);
@@ -96,12 +114,14 @@ async function main() {
 
   const { app, panel } = await showNotebook(path, notebook, channel);
   waiting.remove();
-  const saver = new Saver(path, stamp, panel.model, (isSaved) => {
-    saved.textContent = isSaved ? tr("Saved in this browser only") : tr("Not saved");
+  const saver = new Saver(path, stamp, panel.model, (state) => {
+    saved.dataset.state = state;
+    if (state === "saving") return; // too brief to show
+    saved.textContent = state === "saved" ? tr("Saved in this browser only") : tr("Not saved");
   });
   runner.attach(app, panel, saver);
   status.before(
-    button(`▶\ufe0e ${tr("Run")}`, () => runner.run("run-cell-and-select-next"), "main"),
+    button("▶\ufe0e " + tr("Run"), () => runner.run("run-cell-and-select-next"), "main"),
     button(tr("Run to here"), () => runner.runToHere()),
     button(tr("Add a cell"), () => runner.run("insert-cell-below")),
     button(tr("Restart"), () => runner.restart()),
@@ -111,6 +131,7 @@ async function main() {
 
   if (isNew) notice("where", whereWorkLives(), button(tr("OK"), () => notice("where")));
   if (isOutdated(notebook)) offerNewer(saver);
+  helpFingers(runner);
   document.addEventListener("visibilitychange", announceUpdate);
   panel.node.addEventListener("keydown", askToPersist, { once: true });
   addEventListener("click", followLink, { capture: true });

@@ -56,6 +56,7 @@ export class Saver {
 
   #changed() {
     this.#unsaved++;
+    this.onState("saving");
     this.#timer ??= setTimeout(() => this.flush(), PAUSE);
   }
 
@@ -66,12 +67,12 @@ export class Saver {
       this.#stamp = (await store.write(this.path, serialise(this.notebook()), this.#stamp)).stamp;
       this.#unsaved -= changes;
       notice("unsaved");
-      this.onState(true);
+      this.onState(this.#unsaved ? "saving" : "saved");
     } catch (error) {
       console.error(error);
       const text = tr("This browser cannot store your work: its storage is full or switched off. Download the notebook before you close it.");
       notice("unsaved", text, button(tr("Download"), () => this.download()));
-      this.onState(false);
+      this.onState("failed");
     }
   }
 
