@@ -8,6 +8,7 @@ included, with confinement on. Needs Linux.
 """
 
 import argparse
+import json
 import os
 import subprocess
 import sys
@@ -20,11 +21,12 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from shutil import copytree
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import psutil
 from nbformat import v4
 
-from checker.grading.course import Course
+from checker.grading.course import Course, write_whole
 from checker.grading.course.configuration import CONFIG_FILE, HOOKS, load_config
 from checker.grading.execution.runner import Runner
 from checker.grading.gradebook.nbgraders import open_gradebook
@@ -130,17 +132,23 @@ def main(arguments: Sequence[str] = ()) -> None:
         def course_of(label: str, notebooks: Sequence[Notebook] = ()) -> Course:
             course = Course.open(copytree(root / "empty", root / label))
             for student_id, notebook in zip(simulated_ids(size), notebooks, strict=False):
-                students.course = course
-                students.hand_in(student_id, notebook)
+                path = course.submitted(student_id, name) / f"{name}.ipynb"
+                write_whole(path, json.dumps(notebook).encode())
             return course
 
         students = Simulator(Course.open(root / "empty"), name)
         unrun = [written(students, each) for each in simulated_ids(size)]
         ran = really_run(students, unrun)
         ours, cleared = course_of("recorded", ran), course_of("cleared", unrun)
+        moodle = course_of("moodle")
+        with ZipFile(moodle.root / "all.zip", "w", ZIP_DEFLATED) as download:
+            for number, notebook in enumerate(ran, 1):
+                folder = f"Simulated {number}_{number}_assignsubmission_file"
+                download.writestr(f"{folder}/{name}.ipynb", json.dumps(notebook))
         rows = [
             ("Notebooks that their students ran", size, timed(ours.root, command)),
             ("The same again, nothing changed", size, timed(ours.root, command)),
+            ("The same from a Moodle download", size, timed(moodle.root, [*command, "all.zip"])),
             ("Outputs cleared, so that each is run", size, timed(cleared.root, command)),
         ]
         if options.large:

@@ -10,6 +10,7 @@ from typing import TypeVar
 from tqdm import tqdm
 
 Item = TypeVar("Item")
+tqdm.monitor_interval = 0  # Its thread would be running when grading forks.
 
 
 def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterable[Item]:
@@ -19,6 +20,7 @@ def progress(items: Iterable[Item], label: str, total: int | None = None) -> Ite
         label,
         total,
         mininterval=float(os.environ.get("TQDM_MININTERVAL", usual)),
+        miniters=1,
         bar_format="{desc}: {n_fmt}/{total_fmt} |{bar:30}| {elapsed}",
     )
 

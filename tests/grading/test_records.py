@@ -88,6 +88,7 @@ ALL = "first second third"
 FIXED, OTHER_ID = "first = base + 2", 'student_id = "B12345"'
 STALE = {
     "never runs": (lambda s: s, ALL),
+    "pastes in a book": (lambda s: s.run().add("x = 1\n" * 60_000, below="data"), ALL),
     "edits": (lambda s: s.run().edit("answer_second", "second = 11"), "second"),
     "edits a step": (lambda s: s.run().edit("answer_first", FIXED), "first second"),
     "edits and runs part": (

@@ -7,8 +7,11 @@ import sys
 import threading
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from typing import Any, TypeVar
+
+from checker.grading.execution.launch import RunnerFailed
 
 Item, Outcome = TypeVar("Item"), TypeVar("Outcome")
 AT_ONCE = 8  # items for a process; fewer are not worth starting one
@@ -33,6 +36,8 @@ def spread(
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), adopt)
     try:
         yield from pool.map(_do, range(len(items)), chunksize=AT_ONCE // 2)
+    except BrokenProcessPool as error:  # such as one killed for want of memory
+        raise RunnerFailed(str(error)) from error
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -1,6 +1,7 @@
 """Why students' code cannot be confined on this machine, and what would allow it."""
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from checker.i18n import tr
@@ -40,31 +41,35 @@ def _explanation(fault: str) -> str:
             "`nobody`: grade as an ordinary user.",
             fault=fault,
         )
+    return " ".join(_obstacles(fault)) or tr(
+        "Students' code cannot be confined here ({fault}). That needs Linux 5.14 or later, with "
+        "user namespaces allowed.",
+        fault=fault,
+    )
+
+
+def _obstacles(fault: str) -> Iterator[str]:
+    """There may be several: a container is also bound by its host's settings."""
     if (ROOT / ".dockerenv").exists() or (ROOT / "run/.containerenv").exists():
-        return tr(
+        yield tr(
             "This container does not allow the user namespaces that confine students' code "
             "({fault}). Start it with `{options}`, or grade outside it.",
             fault=fault,
             options="--security-opt seccomp=unconfined --security-opt apparmor=unconfined",
         )
     if _setting(APPARMOR) == "1":
-        return tr(
+        yield tr(
             "AppArmor restricts the user namespaces that confine students' code, as it does on "
             "Ubuntu from 24.04. `{command}` allows them until the next restart.",
             command=f"sudo sysctl {APPARMOR}=0",
         )
     for name, allowing in SWITCHES.items():
         if _setting(name) == "0":
-            return tr(
+            yield tr(
                 "The user namespaces that confine students' code are switched off. `{command}` "
                 "allows them until the next restart.",
                 command=f"sudo sysctl {name}={allowing}",
             )
-    return tr(
-        "Students' code cannot be confined here ({fault}). That needs Linux 5.14 or later, with "
-        "user namespaces allowed.",
-        fault=fault,
-    )
 
 
 def _setting(name: str) -> str:

@@ -64,7 +64,9 @@ class Record:
         old, student_id = _points(before.judged), self.judged.student_id
         new = _points(self.judged).items()
         return [
-            Move(student_id, name, old.get(name), to) for name, to in new if to != old.get(name)
+            Move(student_id, name, old[name], to)
+            for name, to in new
+            if old.get(name) not in (None, to)
         ]
 
     def changed_since(self, before: "Record | None") -> set[str]:

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from checker.answers import Answer
 from checker.datasets import canonical_id
 from checker.grading.notebook.repair import Repaired
+from checker.grading.notebook.roles import grade_id, is_test
 from checker.grading.notebook.script import steps_of
 from checker.recording.recipes import UNSET, Recipes
 from checker.recording.record import STUDENT_ID, Record, full_recipe, id_text
+
+MAX_CODE = 300_000  # characters; a longer notebook is run, under the limits of a run
 
 
 @dataclass(frozen=True)
@@ -20,11 +23,14 @@ class Recorded:
 
 def recorded(repaired: Repaired) -> Recorded:
     """No code is run. Locked cells count as they were handed out, not as they were edited."""
+    cells = repaired.notebook.cells
+    if sum(len(cell.source) for cell in cells if cell.cell_type == "code") > MAX_CODE:
+        return Recorded(None, {}, {}, tuple(map(grade_id, filter(is_test, cells))))
     recipes, id_recipe = Recipes(), UNSET
     # By question: the recipe at the first place where a run would find more than a placeholder.
     expected: dict[str, str] = {}
     attempted: set[str] = set()
-    for step in steps_of(repaired.notebook.cells):
+    for step in steps_of(cells):
         if step.action == "run":
             recipes.follow(step.text)
         elif step.action == "id":

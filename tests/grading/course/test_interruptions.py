@@ -11,20 +11,18 @@ import pytest
 from checker.grading.pipeline import grade
 from checker.grading.setup.simulation import Simulator
 
-NAME, SIZE = "loglinear", 6
-# The command, killed just before its Nth rename or commit: the moments at which the course changes.
+NAME, SIZE = "loglinear", 16  # enough to be shared between two processes
+# The command, killed just before it writes a file or a row whose name holds its first argument.
 DOOMED = """
 import os, signal, sys
-from itertools import count
 from sqlalchemy import Engine, event
 from checker.cli import main
 
-steps = count(1)
-def step(*_):
-    if next(steps) == int(sys.argv[1]):
-        os.kill(os.getpid(), signal.SIGKILL)
-sys.addaudithook(lambda name, args: name == "os.rename" and ".part" in str(args[0]) and step())
-event.listen(Engine, "commit", step)
+def before(what, command=os.getpid()):
+    if sys.argv[1] in str(what):
+        os.kill(command, signal.SIGKILL)
+sys.addaudithook(lambda name, args: name == "os.rename" and before(args[0]))
+event.listen(Engine, "before_cursor_execute", lambda *args: before(args[2]))
 main(sys.argv[2:])
 """
 
@@ -49,8 +47,9 @@ def outcome(course):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
 def test_a_run_killed_again_and_again_ends_with_the_same_marks(course, students, undisturbed):
     students.hand_in_class(SIZE)
-    for step in (5, 8, 16):  # at a notebook, at its marks, and among the feedback pages
-        command = [sys.executable, "-c", DOOMED, str(step), "grade", str(course.root), NAME]
+    for step in ("autograded/simulated-0003", "INTO workbook_record", "feedback/simulated-0009"):
+        command = [sys.executable, "-c", DOOMED, step, "grade", course.root, NAME, "--jobs=2"]
+        # It returns only when no process of the run is left to hold its output open.
         assert subprocess.run(command, capture_output=True).returncode == -signal.SIGKILL
     assert grade(course, NAME).afresh < SIZE
     assert outcome(course) == undisturbed

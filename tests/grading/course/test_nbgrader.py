@@ -17,7 +17,7 @@ NAME = "loglinear"
 def hand_in_three(students, partly_wrong):
     """Returns the marks that each should get."""
     right = {question.id: question.points for question in students.key.questions}
-    students.hand_in("right", students.solved("right"))
+    students.hand_in("right", students.ran(students.solved("right")))
     students.hand_in("blank", students.blank())
     notebook, marks = partly_wrong(students, "partly")
     # With this, the output of `check` would come first, and nbgrader would take it for a pass.
@@ -96,7 +96,7 @@ def test_validate_accepts_the_source_and_a_students_work(course, students, nbgra
 
 def test_the_formgraders_button_grades_one_student(course, students):
     for student_id in ("s1", "s2"):
-        students.hand_in(student_id, students.solved(student_id), "renamed.ipynb")
+        students.hand_in(student_id, students.ran(students.solved(student_id)), "renamed.ipynb")
     config = load_config(course)
     config.Exchange.root = str(course.root / "exchange")
     api = NbGraderAPI(config=config)

@@ -8,9 +8,17 @@ from openpyxl import Workbook
 
 from checker.grading.execution.launch import ConfinedLauncher, RunnerFailed
 from checker.grading.pipeline import grade
-from checker.grading.setup.simulation import cell
+from checker.grading.setup.simulation import Simulator, cell
 
 NAME = "loglinear"
+
+
+@pytest.fixture
+def students(students, monkeypatch):
+    """They run their notebooks before handing in, which spares these tests a confined run."""
+    solved = students.solved
+    monkeypatch.setattr(students, "solved", lambda *arguments: students.ran(solved(*arguments)))
+    return students
 
 
 def append(path, text):
@@ -150,9 +158,10 @@ def test_a_fault_of_the_machine_is_nobodys_result(course, students, gradebook, m
     students.hand_in("s1", students.solved("s1"))
     assert only(course).score == 20
     saved = course.autograded("s1", NAME).read_bytes()
-    students.hand_in("s1", students.solved("s1", {"df": None}))
+    unrun = Simulator(course, NAME)
+    students.hand_in("s1", unrun.solved("s1", {"df": None}))
     for student_id in ("s2", "s3"):
-        students.hand_in(student_id, students.solved(student_id))
+        students.hand_in(student_id, unrun.solved(student_id))
     start = ConfinedLauncher.student
 
     def only_for_s3(launcher, code):
