@@ -31,7 +31,7 @@ class Tried:
     """A function with its cases. It can still be called as the function itself."""
 
     def __init__(self, function: Any, cases: Sequence[Any], random: bool) -> None:
-        self.function = function.function if isinstance(function, Tried) else function
+        self.function: Any = function.function if isinstance(function, Tried) else function
         self.cases = [case if isinstance(case, tuple) else (case,) for case in cases]
         self.random = random
         # A key puts the variables of the function's notebook back in place with this.

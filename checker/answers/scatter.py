@@ -52,6 +52,13 @@ def rerunnable(value: float | Table, again: Callable[[int], Any]) -> Any:
     return made
 
 
+def without_reruns(target: Any) -> Any:
+    """For comparing many answers with it, where a dozen runs for each close call is too dear."""
+    if isinstance(target, RerunTable):
+        return target.like(target.values)
+    return float(target) if isinstance(target, RerunNumber) else target
+
+
 @dataclass(frozen=True)
 class Scattered:
     """Goes before an exact kind, and widens it. `sd` is the solution's SD from seed to seed,

@@ -111,7 +111,8 @@ def _of_one_file(path: Path) -> set[Text]:
     mistakes = [route.mistake for part in parts for route in part.routes if route.title]
     texts = [text for mistake in mistakes for text in (mistake.title, mistake.nudge)]
     texts += [part.cell.options.get("section", "") for part in parts]
-    return {(None, text) for text in texts} - _shared()
+    found: set[Text] = {(None, text) for text in texts}
+    return found - _shared()
 
 
 @cache

@@ -1,7 +1,7 @@
 """How well an assignment tells right work from wrong methods and from made-up numbers."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
@@ -10,6 +10,7 @@ from checker.answers import Answer, Assignment, Estimate, Integer, Mistake, Numb
 from checker.answers.cases import Results
 from checker.answers.kind import Blank, Malformed
 from checker.answers.problem import Targets, judge
+from checker.answers.scatter import without_reruns
 
 WRONG_METHOD_PASSES = 0.05  # at most, as a share of students
 INVENTED_NUMBERS_EARN = 0.15  # at most, as a share of the points
@@ -55,11 +56,6 @@ class Spread:
         verdicts = (judge(targets, handed_in(targets.of(rule))) for targets in self.students)
         return Counter("correct" if verdict else verdict.mistake for verdict in verdicts)
 
-    def passing_mistakes(self) -> Iterator[tuple[Mistake, int]]:
-        for mistake in self.question.mistakes:
-            if passes := self.verdicts_on(mistake)["correct"]:
-                yield mistake, passes
-
     @property
     def can_be_typed(self) -> bool:
         """A function has to be written, however alike everyone's is."""
@@ -75,19 +71,25 @@ def _is_right(answer: Answer, targets: Targets) -> bool:
 
 
 def spreads(key: Assignment, data_sets: Sequence[Any]) -> list[Spread]:
-    return [Spread(each, [Targets(each, data) for data in data_sets]) for each in key.questions]
+    questions = map(roughly, key.questions)
+    return [Spread(each, [Targets(each, data) for data in data_sets]) for each in questions]
 
 
-def invented_share(key: Assignment, data_sets: Sequence[Any], found: Sequence[Spread]) -> float:
+def roughly(question: Question) -> Question:
+    """The question with no second look at a close call on a sampled answer."""
+    return replace(question, reference=lambda x: without_reruns(Targets(question, x).reference))
+
+
+def invented_share(data_sets: Sequence[Any], found: Sequence[Spread]) -> float:
     """The share of the points that the best fixed set of answers earns on average. The sets tried
     are each question's best guess, and another student's work, which hangs together."""
     typed = [spread for spread in found if spread.can_be_typed]
     guesses = {spread.question.id: spread.best_guess() for spread in typed}
     copied = {spread.question.id: handed_in(spread.students[0].reference) for spread in typed}
-    on_data = replace(key, data=lambda data: data)
+    on_data = Assignment(lambda data: data, [spread.question for spread in found])
 
     def mean(answers: dict[str, Answer], among: Sequence[Any]) -> float:
         return fmean(sum(mark.points for mark in on_data.mark(data, answers)) for data in among)
 
     best = max(mean(guesses, data_sets), mean(copied, data_sets[1:]))
-    return best / sum(question.points for question in key.questions)
+    return best / sum(spread.question.points for spread in found)

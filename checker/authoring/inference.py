@@ -46,11 +46,16 @@ def key_file(path: Path, parts: Sequence[Part], folder: Path | None) -> bytes:
     solutions = Solutions(cells, folder)
     probes = [solutions.on(student_id) for student_id in PROBES]
     asked = list(_asked(path, parts, probes))
-    if solutions.is_seeded() or any(_varies(each, probes[0]) for each in asked):
-        asked = [_with_scatter(each, probes) for each in asked]
-    listed = {"cells": cells, "asked": asked}
-    lines = {name: "".join(f"    {_written(x)},\n" for x in each) for name, each in listed.items()}
-    return KEY_FILE.format(name=path.stem, **lines).encode()
+    # The last first, so that one run serves them all.
+    varying = {each.name for each in reversed(asked) if _varies(each, probes[0])}
+    drawn = [i for i, x in enumerate(asked) if x.name in varying or solutions.is_seeded(x.name)]
+    for at in reversed(range(min(drawn, default=len(asked)), len(asked))):
+        asked[at] = _with_scatter(asked[at], probes)
+
+    def lines(items: Sequence[Any]) -> str:
+        return "".join(f"    {_written(each)},\n" for each in items)
+
+    return KEY_FILE.format(name=path.stem, cells=lines(cells), asked=lines(asked)).encode()
 
 
 def _written(value: Any) -> str:
@@ -141,8 +146,8 @@ def _variables(value: Any, working: Working) -> Sequence[str]:
 
 
 def _runs(asked: Asked, working: Working, seeds: int) -> np.ndarray:
-    workings = [working, *(working.reseeded(seed) for seed in range(seeds - 1))]
-    return np.array([as_target(asked.kind, each.value(asked.name)) for each in workings])
+    others = (working.redrawn(asked.name, seed) for seed in range(seeds - 1))
+    return np.array([as_target(asked.kind, x) for x in (working.value(asked.name), *others)])
 
 
 def _varies(asked: Asked, working: Working) -> bool:

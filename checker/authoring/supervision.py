@@ -51,12 +51,12 @@ def _innermost(path: Path, frames: Iterable[tuple[str, int | None]]) -> str:
     """The first of these places that is in the author's own files."""
     from checker.authoring.master import place
 
-    key = path.with_suffix(".py").name
+    key = path.resolve().with_suffix(".py")
     for name, line in frames:
         if cell := re.fullmatch(r"<cell (\d+)>", name):
             return place(path, int(cell[1]), line or 1)
-        if name.endswith((key, key.encode("ascii", "backslashreplace").decode())):
-            return tr("{file}, line {line}", file=key, line=line)
+        if name in (str(key), str(key).encode("ascii", "backslashreplace").decode()):
+            return tr("{file}, line {line}", file=key.name, line=line)
     return path.name
 
 

@@ -3,6 +3,7 @@
 import ast
 import os
 import sysconfig
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -15,9 +16,9 @@ import pandas as pd
 from checker.answers import Answer, Assignment, Mark, judge_form
 from checker.answers.dataflow import syntax_tree
 from checker.answers.origin import tables_in
-from checker.answers.problem import Targets, compute
+from checker.answers.problem import Targets, compute, judge
 from checker.authoring.assignments import Master
-from checker.authoring.fairness import WRONG_METHOD_PASSES, Spread, handed_in
+from checker.authoring.fairness import WRONG_METHOD_PASSES, Spread, handed_in, roughly
 from checker.authoring.master import Part, place, read_parts
 from checker.authoring.source import SOLUTION, BuildError
 from checker.exercises.keys import Package
@@ -26,7 +27,11 @@ from checker.i18n import tr, using_language
 from checker.paths import PACKAGE, SOLUTIONS
 
 IDS = [f"{261_000 + 7 * number:07}" for number in range(50)]
-LIBRARIES = [PACKAGE, SOLUTIONS, *map(sysconfig.get_path, ["stdlib", "purelib", "platlib"])]
+LIBRARIES = [
+    PACKAGE,
+    SOLUTIONS,
+    *(Path(sysconfig.get_path(x)) for x in ("stdlib", "purelib", "platlib")),
+]
 ALIKE = 0.9  # of students, for whom one answer is right
 
 
@@ -38,6 +43,7 @@ class Trial:
         self.read: dict[Path, str] = {}  # each file, and the name that it was opened by
         self.read_by_key: dict[Path, str] = {}
         self._reading = self.read_by_key
+        self.passes: Counter[tuple[str, str]] = Counter()  # of each mistake in each question
 
     def note_file(self, event: str, arguments: tuple[Any, ...]) -> None:
         """An audit hook."""
@@ -68,16 +74,16 @@ class Trial:
         self._require_steady_data(solutions)
         self.begin(IDS[0])
         master = Master(self.path)
-        key, places = master.key, {p.cell.exercise: self._place(p) for p in parts}
-        self._require_forms(master.forms, whole, IDS[0], places)
-        self._require_full(key.mark(IDS[0], whole), whole, IDS[0], places)
+        key, self.places = master.key, {p.cell.exercise: self._place(p) for p in parts}
+        self._require_forms(master.forms, whole, IDS[0])
+        self._require_full(key.mark(IDS[0], whole), whole, IDS[0])
         for mark in key.mark(IDS[0], run_whole(self.path, parts, IDS[0], solved=False)):
             if mark.points:
                 fault = tr(
                     "A blank notebook earns points for {name}: its answer is outside the solution.",
                     name=mark.question.id,
                 )
-                raise BuildError([f"{places[mark.question.id]}: {fault}"])
+                raise BuildError([f"{self.places[mark.question.id]}: {fault}"])
         run_whole(self.path, parts, "...", solved=False)
         spreads = [Spread(question, []) for question in key.questions]
         for number, student_id in enumerate(IDS):
@@ -85,20 +91,35 @@ class Trial:
             with self._as_a_student():
                 working = solutions.on(student_id).reseeded(100 + number)
                 answers = {each.id: Answer.of(working.value(each.id)) for each in key.questions}
-            self._require_forms(master.forms, answers, student_id, places)
-            data = compute(key.data, student_id)
-            marks = replace(key, data=lambda _, data=data: data).mark(student_id, answers)
-            self._require_full(marks, answers, student_id, places)
-            for spread in spreads:
-                spread.students.append(targets := Targets(spread.question, data))
-                # A broken mistake is to fail now, and not while marking.
-                for rule in (*spread.question.mistakes.values(), *spread.question.also):
-                    targets.of(rule)
+            self._require_forms(master.forms, answers, student_id)
+            self._try_key(key, student_id, answers, spreads)
         self.begin("")
         self._require_files_beside(parts)
-        notes = list(_notes(key, spreads))
+        notes = list(_notes(spreads, self.passes))
         package = master.package(self.language, sorted(self.read), sorted(self.read_by_key))
         return replace(package, notes=notes)
+
+    def _try_key(
+        self,
+        key: Assignment,
+        student_id: str,
+        answers: dict[str, Answer],
+        spreads: list[Spread],
+    ) -> None:
+        data = compute(key.data, student_id)
+        marks = Assignment(lambda _: data, key.questions).mark(student_id, answers)
+        self._require_full(marks, answers, student_id)
+        for spread in spreads:
+            question = spread.question
+            targets = Targets(roughly(question), data)
+            # A broken rule is to fail now, and not while marking.
+            for rule in question.also:
+                targets.of(rule)
+            for mistake, rule in question.mistakes.items():
+                passes = judge(targets, handed_in(targets.of(rule)))
+                self.passes[question.id, mistake.title] += bool(passes)
+            if spread.can_be_typed:  # Only the value is kept: fifty students' draws are large.
+                spread.students.append(Targets(replace(question, reference=targets.reference)))
 
     def _place(self, part: Part) -> str:
         return place(self.path, part.number, part.line)
@@ -136,9 +157,7 @@ class Trial:
                 cell = solutions.cells[solutions.data_cell]
                 raise BuildError([f"{place(self.path, cell.cell, cell.line)}: {_unsteady(name)}"])
 
-    def _require_full(
-        self, marks: list[Mark], answers: dict[str, Answer], student_id: str, places: dict[Any, str]
-    ) -> None:
+    def _require_full(self, marks: list[Mark], answers: dict[str, Answer], student_id: str) -> None:
         for mark in marks:
             name = mark.question.id
             if not mark.verdict or mark.followed_through:
@@ -151,14 +170,13 @@ class Trial:
                     theirs=_brief(handed_in(mark.reference)),
                     verdict=mark.verdict.message,
                 )
-                raise BuildError([f"{places[name]}: {fault}"])
+                raise BuildError([f"{self.places[name]}: {fault}"])
 
     def _require_forms(
         self,
         forms: dict[str, str],
         answers: dict[str, Answer],
         student_id: str,
-        places: dict[Any, str],
     ) -> None:
         for name, form in forms.items():
             verdict = judge_form(form, answers[name])
@@ -169,7 +187,7 @@ class Trial:
                     id=student_id,
                     verdict=verdict.message,
                 )
-                raise BuildError([f"{places[name]}: {fault}"])
+                raise BuildError([f"{self.places[name]}: {fault}"])
 
 
 def run_whole(path: Path, parts: list[Part], student_id: str, solved: bool) -> dict[str, Answer]:
@@ -214,12 +232,12 @@ def _brief(answer: Answer) -> str:
     return (answer.foreign or short(answer.value))[:200]
 
 
-def _notes(key: Assignment, spreads: list[Spread]) -> Iterator[str]:
+def _notes(spreads: list[Spread], passes: Counter[tuple[str, str]]) -> Iterator[str]:
     yield tr(
         "Tried on {count} IDs: the model answer earns all {points:g} automatic points, and a blank "
         "notebook none.",
         count=len(IDS),
-        points=sum(question.points for question in key.questions),
+        points=sum(spread.question.points for spread in spreads),
     )
     for spread in spreads:
         name = spread.question.id
@@ -230,12 +248,12 @@ def _notes(key: Assignment, spreads: list[Spread]) -> Iterator[str]:
             yield tr(
                 "One answer to {name} is right for {share:.0%} of IDs.", name=name, share=share
             )
-        for mistake, passes in spread.passing_mistakes():
-            if passes > WRONG_METHOD_PASSES * len(IDS):
+        for (question, title), count in passes.items():
+            if question == name and count > WRONG_METHOD_PASSES * len(IDS):
                 yield tr(
                     "The mistake “{mistake}” earns full marks for {name} with {share:.0%} of IDs. "
                     "Ask for more decimals, or for something else.",
-                    mistake=tr(mistake.title),
+                    mistake=tr(title),
                     name=name,
-                    share=passes / len(IDS),
+                    share=count / len(IDS),
                 )

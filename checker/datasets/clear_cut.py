@@ -52,9 +52,8 @@ def clear_cut_experiment(
     cell = np.arange(counts.size).repeat(counts)
     centres = np.bincount(cell, noise) / counts
     spreads = np.sqrt(np.bincount(cell, (noise - centres[cell]) ** 2) / counts)
-    errors = CellSummary(
-        sizes, *(sizes.like(x.reshape(sizes.shape)) for x in (centres, spreads)), y
-    )
+    mean, spread = (sizes.like(each.reshape(sizes.shape)) for each in (centres, spreads))
+    errors = CellSummary(sizes, mean, spread, y)
     stream = student_stream(student_id, f"{y} means")
     for _ in range(MAX_TRIES):
         jitter = stream.uniform(-0.3 * sd, 0.3 * sd, sizes.shape)

@@ -109,7 +109,7 @@ def _question(asked: Asked, solutions: Solutions, earlier: Mapping[str, Question
         value = as_target(kind, working.value(name))
         if not isinstance(kind, Scattered):
             return value
-        return rerunnable(value, lambda seed: as_target(kind, working.reseeded(seed).value(name)))
+        return rerunnable(value, lambda seed: as_target(kind, working.redrawn(name, seed)))
 
     def continued(code: Code) -> Callable[[Working], Any]:
         def rule(working: Working) -> Any:

@@ -139,8 +139,8 @@ class Solutions:
                     needed[each] = min(depth, needed.get(each, depth))
         return dict(reversed(found.items()))
 
-    def is_seeded(self) -> bool:
-        return any(compiled.is_seeded for compiled in self.compiled)
+    def is_seeded(self, name: str) -> bool:
+        return any(compiled.is_seeded for compiled in self.compiled[: self.index[name] + 1])
 
     @contextmanager
     def entered(self, state: State, seed: int | None, seconds: float) -> Iterator[State]:
@@ -178,7 +178,7 @@ class Working:
 
     def __init__(self, solutions: Solutions, states: list[State], seed: int | None = None) -> None:
         self._solutions, self._states, self._seed = solutions, states, seed
-        self._reseeded: dict[int, Working] = {}
+        self._redrawn: dict[tuple[int, str], Any] = {}
         before, after = states[solutions.id_cell], self._before(solutions.data_cell + 1)
         self.data = {name: each for name, each in after.items() if name not in before}
 
@@ -230,10 +230,16 @@ class Working:
 
     def reseeded(self, seed: int) -> "Working":
         """The same data, with other draws."""
-        if seed not in self._reseeded:
-            shared = self._states[: self._solutions.data_cell + 2]
-            self._reseeded[seed] = Working(self._solutions, shared, seed)
-        return self._reseeded[seed]
+        return Working(self._solutions, self._states[: self._solutions.data_cell + 2], seed)
+
+    def redrawn(self, name: str, seed: int) -> Any:
+        """An answer from other draws. The answers are kept, and the draws, which are large, not."""
+        if (seed, name) not in self._redrawn:
+            working, solutions = self.reseeded(seed), self._solutions
+            for cell in solutions.cells[: solutions.index[name] + 1]:
+                if cell.answer and not cell.tried:
+                    self._redrawn[seed, cell.answer] = working.value(cell.answer)
+        return self._redrawn[seed, name]
 
     def _changed(self, name: str, code: str | Code, state: State) -> Any:
         code = Code(code) if isinstance(code, str) else code

@@ -100,7 +100,7 @@ def test_a_wrong_method_seldom_earns_full_marks_and_is_mostly_named(shipped):
 def test_invented_numbers_earn_little(shipped):
     # The best guess is chosen on the very IDs that it is tried on, which flatters it among few.
     allowed = fairness.INVENTED_NUMBERS_EARN + (0 if IS_FULL else 2 / len(IDS))
-    share = fairness.invented_share(shipped.key, shipped.data_sets, shipped.spreads)
+    share = fairness.invented_share(shipped.data_sets, shipped.spreads)
     print(f"{shipped.path.stem}: invented numbers earn {share:.1%} over {len(IDS)} IDs")
     assert share <= allowed
 
