@@ -28,6 +28,8 @@ ENCODINGS = {
     **dict.fromkeys(["gb2312", "gb18030"], "gb18030"),
     "utf_16": "utf_16",
 }
+# Below this chardet has recognised nothing, as with half-width kana, which it calls Western.
+LEAST_CONFIDENCE = 0.001
 # A tie goes to the earlier one: a comma is the likeliest to be part of a cell.
 DELIMITERS = "\t;,|"
 XLSX = b"PK\x03\x04"
@@ -176,6 +178,7 @@ def _likeliest_encoding(content: bytes) -> str:
     first = len(content) - len(content.lstrip(bytes(range(128))))
     start = content.rfind(b"\n", 0, first) + 1
     guesses = chardet.detect_all(content[start : start + 50_000], ignore_threshold=True)
+    guesses = [guess for guess in guesses if guess["confidence"] >= LEAST_CONFIDENCE]
     scores: dict[str, float] = {}
     for guess in guesses:
         if found := ENCODINGS.get(str(guess["encoding"]).lower().replace("-", "_")):

@@ -33,7 +33,9 @@ def test_short_files_are_decoded(saved, name, encoding):
     assert read_rows(saved(f"id,name / 1,{name}", encoding)) == [["id", "name"], ["1", name]]
 
 
-@pytest.mark.parametrize(("name", "encoding"), [("森", "cp932"), ("佐藤", "euc-jp")])
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("森", "cp932"), ("ﾔﾏﾀﾞ ﾀﾛｳ", "cp932"), ("佐藤", "euc-jp")]
+)
 def test_too_little_text_to_tell_asks_for_the_encoding(saved, name, encoding):
     path = saved(f"id,name / 1,{name}", encoding)
     for wrong in None, "ascii", "no such encoding":
