@@ -4,6 +4,7 @@ import ast
 import warnings
 import zlib
 from collections.abc import Iterator
+from functools import lru_cache
 
 _SCOPES = (ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _CHANGING_METHODS = frozenset(
@@ -29,6 +30,7 @@ _CHANGING_METHODS = frozenset(
 )
 
 
+@lru_cache(maxsize=512)
 def parse_cell(text: str) -> ast.Module:
     """A cell without its `%magic` and `!shell` lines; empty if the rest is not Python."""
     lines = ("" if line.startswith(("%", "!")) else line for line in text.split("\n"))

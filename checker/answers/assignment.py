@@ -52,6 +52,7 @@ class Mark:
     followed_through: bool = False
     reference: Any = field(default=None, compare=False, repr=False)
     given: Any = field(default=None, compare=False, repr=False)  # as the kind read it, if it could
+    targets: Any = field(default=None, compare=False, repr=False)  # what it was judged against
 
 
 @dataclass(frozen=True)
@@ -104,6 +105,7 @@ class _Script:
         if verdict.status == "incorrect":
             mark = self._follow_through(question) or mark
         mark = replace(mark, reference=targets.reference, given=self.given.get(question.id))
+        mark = replace(mark, targets=targets)
         self.marks[question.id] = mark
         return mark
 

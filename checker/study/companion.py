@@ -1,9 +1,9 @@
 """What the workbook does round each cell of a notebook, through IPython's events."""
 
-import time
 from functools import cache
 from typing import Any
 
+from checker.diagnosis import bench
 from checker.i18n import tr
 from checker.study.apart import AnswersApart
 from checker.study.display import Notice, show
@@ -14,13 +14,17 @@ from checker.study.session import shell
 class Companion:
     def __init__(self, ipython: Any) -> None:
         self.apart = AnswersApart(ipython.user_ns)
-        self.started = time.perf_counter()  # of the cell that is running
+        self._started = bench.clock()
         ipython.events.register("pre_run_cell", self._before)
         ipython.events.register("post_run_cell", self._after)
 
+    def seconds(self) -> float:
+        """How long the cell has been running."""
+        return bench.clock() - self._started
+
     def _before(self, info: Any) -> None:
         self.apart.before(info.raw_cell)
-        self.started = time.perf_counter()
+        self._started = bench.clock()
 
     def _after(self, result: Any) -> None:
         if result is None:  # The cell was interrupted.

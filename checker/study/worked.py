@@ -6,6 +6,7 @@ from functools import cache
 
 from checker.content import chapter_folders
 from checker.i18n import LANGUAGES, language
+from checker.syntax import names_set, parse_cell
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,12 @@ class Outline:
     headings: dict[str, str]  # exercise id -> its title
     anchors: dict[str, str]  # exercise id -> the id of the cell that asks it
     cells: dict[str, str]  # exercise id or lesson cell's key -> the names that it sets, in order
+
+    def variable(self, exercise_id: str) -> str:
+        """Of the names in the student's cell, the one that the solution sets last."""
+        names = set(self.cells[exercise_id].split())
+        made = (names_set(each) & names for each in parse_cell(self.solutions[exercise_id]).body)
+        return min([*filter(None, made)][-1])
 
     def names_above(self, key: str | None = None, lesson_only: bool = False) -> set[str]:
         """The names set above that cell, or in the whole chapter."""

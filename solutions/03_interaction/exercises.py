@@ -361,10 +361,10 @@ EXERCISES = [
             ): lambda pair: Estimate.mean(pair.difference > 0),
             PHI_LEFT_OUT: lambda pair: Estimate.mean(pair.effect_size / 2**0.5),
             SD_UNDER_ROOT: lambda pair: Estimate.mean(
-                phi(pair.difference / np.sqrt(2 * pair.sigma_e))
+                phi(pair.difference / np.sqrt(2 * pair.spread))
             ),
             m.VARIANCE_FOR_SD: lambda pair: Estimate.mean(
-                phi(pair.difference / (2 * pair.sigma_e**2))
+                phi(pair.difference / (2 * pair.spread**2))
             ),
             Mistake(
                 "sds_added",
@@ -372,7 +372,7 @@ EXERCISES = [
                 "The variances of the two measurements add up, not their SDs.",
             ): lambda pair: Estimate.mean(phi(pair.effect_size / 2)),
             SUMMARISED_FIRST: lambda pair: Estimate(
-                float(phi(pair.difference.mean() / (2**0.5 * pair.sigma_e.mean()))),
+                float(phi(pair.difference.mean() / (2**0.5 * pair.spread.mean()))),
                 pair.dominance.std(),
             ),
         },

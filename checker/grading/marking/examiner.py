@@ -15,6 +15,7 @@ from checker.grading.intake.entries import CHECKPOINTS, folder_entries
 from checker.grading.marking.classmates import Numbers, numbers_of
 from checker.grading.marking.corrected_id import differs_only_in_id, restore_id
 from checker.grading.marking.doubts import errors_behind_blanks, run_doubts
+from checker.grading.marking.explanations import Explainer
 from checker.grading.marking.faults import describe_fault
 from checker.grading.marking.scheme import Scheme
 from checker.grading.notebook.recorded import Recorded, recorded
@@ -54,6 +55,7 @@ class NoNotebook(Exception):
 class Examiner:
     def __init__(self, course: Course, scheme: Scheme) -> None:
         self.course, self.scheme = course, scheme
+        self._explainer = Explainer(scheme.source, course.source(scheme.name).parent)
 
     def read(self, submission: Submission, before: Result | None) -> Paper:
         """`before` is what the last run made of this student's work."""
@@ -135,8 +137,9 @@ class Examiner:
     def _marked(
         self, paper: Paper, run: Run, marks: list[Mark], reasons: tuple[Reason, ...]
     ) -> Marked:
+        explained = self._explainer.explained(marks, run.student_id, run.answers)
         judged = replace(
-            self.scheme.result(paper.student_id, marks, run),
+            self.scheme.result(paper.student_id, explained, run),
             corrected_id=paper.corrected_id,
             reasons=reasons,
             notes=(*paper.repaired.notes, *run.notes, *errors_behind_blanks(run)),
