@@ -13,7 +13,8 @@ from checker.study.record import Attempt, save_attempt
 def evaluated(working):
     arithmetic = working.translate(str.maketrans("×·−", "**-")).replace("²", "**2")
     arithmetic = re.sub(r"log (\d+)", r"log(\1)", arithmetic.replace(" log(", " * log("))
-    return eval(re.sub(r"√(\d+)", r"\1**0.5", arithmetic), {"log": np.log})
+    arithmetic = re.sub(r"√(\d+)", r"√(\1)", arithmetic).replace("√", "sqrt")
+    return eval(arithmetic, {"log": np.log, "sqrt": np.sqrt, "exp": np.exp})
 
 
 @pytest.mark.parametrize("topic", [topic for topic in topics() if topic != "posterior"])
