@@ -74,7 +74,7 @@ function followLink(event) {
 function helpFingers(runner) {
   const notebook = runner.panel.content;
   notebook.model.cells.changed.connect((_, { type }) => {
-    const undo = button(tr("Undo"), () => runner.run("undo-cell-action"));
+    const undo = button(tr("Put it back"), () => runner.run("undo-cell-action"));
     const close = button(tr("OK"), () => notice("deleted"));
     notice("deleted", type === "remove" && tr("A cell was deleted."), undo, close);
   });
