@@ -144,7 +144,7 @@ class Batch:
             else:
                 waiting.append(task)
         self.afresh = sum(not task.keeps_marks for task in waiting)
-        to_run = []
+        to_run: list[_Task] = []
         with closing(spread(self._without_running, waiting, self.jobs)) as records:
             for task, record in zip(waiting, records, strict=True):
                 if record:
@@ -166,7 +166,7 @@ class Batch:
         return self._filed(task, marked)
 
     def _read(self, task: _Task) -> Paper:
-        return self._examiner.read(task.submission, task.before and task.before.judged)
+        return self._examiner.read(task.submission, task.before.judged if task.before else None)
 
     def _by_running(self, tasks: list[_Task]) -> Iterator[Done]:
         jobs = min(self.jobs, len(tasks))

@@ -45,6 +45,7 @@ class Recipe:
 
 
 UNSET = Recipe("", literal=...)
+MODULE = Recipe("module", is_import=True)  # Where it was imported makes no difference to a value.
 
 
 @dataclass(frozen=True)
@@ -91,8 +92,8 @@ class Recipes:
         parts: dict[str, Recipe] = {}
         waiting = sorted(step.reads)
         while waiting and len(parts) < MAX_FOLLOWED:
-            # Built-in names have no recipe.
-            if (name := waiting.pop()) not in parts and name in self._names:
+            name = waiting.pop()
+            if name not in parts and self._names.get(name, MODULE) is not MODULE:  # nor built in
                 parts[name] = self._names[name]
                 waiting += sorted(parts[name].when_called)
         if not parts:
@@ -116,9 +117,11 @@ def _steps(code: str) -> tuple[_Step, ...]:
 
 def _steps_of(node: ast.stmt) -> Iterator[_Step]:
     match node:
-        case ast.Import(names) | ast.ImportFrom(names=names):
+        case ast.Import():
+            yield _Step(MODULE, binds=frozenset(Flow(node).binds))
+        case ast.ImportFrom(module, names):
             for each in names:
-                code = Recipe(_digest(getattr(node, "module", "") or "", each.name), is_import=True)
+                code = Recipe(_digest(module or "", each.name), is_import=True)
                 yield _Step(code, binds=frozenset(Flow(each).binds))
         case ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(str(question)), value, *_])):
             yield replace(_value(value), checks=question)
@@ -128,8 +131,8 @@ def _steps_of(node: ast.stmt) -> Iterator[_Step]:
             step = _value(value)
             yield replace(step, binds=step.binds | {name})
         case ast.Expr(ast.Call(ast.Name(function), arguments)):
-            names = (each.id for each in arguments if isinstance(each, ast.Name))
-            yield replace(_step(node), call=(function, *names))
+            passed = (each.id for each in arguments if isinstance(each, ast.Name))
+            yield replace(_step(node), call=(function, *passed))
         case _:
             yield _step(node)
 

@@ -25,6 +25,7 @@ def recipe(cells):
         ([LOOP, "i = 7", LOOP], [LOOP]),
         (["a = 1", "x = [a for a in data]"], ["x = [a for a in data]"]),
         ([*BEFORE, "import os, numpy as np", "x = np.log(data)"], ["x = np.log(data)"]),
+        (["import math", "x = math.log(2)"], ["x = math.log(2)", "import math"]),
         (["np.core.flag = 1", "x = np.log(data)"], ["x = np.log(data)"]),
         (["y = 2", "z = 3", "x = y + z"], ["z = 3", "y = 2", "x = y + z"]),
         (["scale = 2", HELPER, "x = f(data)"], [HELPER, "scale = 2", "x = f(data)"]),

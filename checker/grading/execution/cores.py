@@ -13,7 +13,8 @@ from typing import Any, TypeVar
 
 from checker.grading.execution.launch import RunnerFailed
 
-Item, Outcome = TypeVar("Item"), TypeVar("Outcome")
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
 AT_ONCE = 8  # items for a process; fewer are not worth starting one
 
 _work: list[Callable[[int], Any]] = []  # in a forked process

@@ -103,11 +103,11 @@ class Shell(InteractiveShell):
         """A cell goes on past a statement that fails only because it is being run here."""
         if self._depth:
             return await super().run_ast_nodes(nodelist, *args, **options)
-        shows, failed = options.pop("interactivity"), False
+        shows, failed = options["interactivity"], False
         for node in nodelist[: self._stop_before]:
             self._error = None
-            mode = shows if shows == "all" or node is nodelist[-1] else "none"
-            failed = await super().run_ast_nodes([node], *args, interactivity=mode, **options)
+            options["interactivity"] = shows if shows == "all" or node is nodelist[-1] else "none"
+            failed = await super().run_ast_nodes([node], *args, **options)
             if self._reason:
                 return True
             if not self.losses.after(node, self._error if failed else None) and failed:

@@ -64,7 +64,8 @@ def classmates_reasons(
         claimants[canonical_id(result.claimed_id)].append(result)
     for place, result in enumerate(results):
         digits, matches = table.compared(place)
-        sources = [results[at] for at in np.flatnonzero(digits >= max(needed, digits.max()))]
+        best = np.flatnonzero(digits >= max(needed, digits.max())).tolist()
+        sources = [results[at] for at in best]
         questions = [name for name, matched in matches.items() if matched[digits.argmax()]]
         if not sources and result.corrected_id and canonical_id(result.typed_id):
             sources = [r for r in claimants[canonical_id(result.typed_id)] if r is not result]

@@ -27,6 +27,13 @@ def run_doubts(run: Run, recorded: Recorded, short: Sequence[str]) -> Iterator[R
         return
     if not run.finished:
         yield Reason("unfinished", tr("The later answers were never reached."))
+    names = [grade_id(cell) for cell in run.notebook.cells]
+    for cell in run.notebook.cells[: names.index(DATA) + 1] if DATA in names else ():
+        if (errors := _errors(cell)) and grade_id(cell) and not is_answer(cell):
+            error = errors[0].ename[:60]
+            text = tr("One of the assignment's own set-up cells failed ({error}).", error=error)
+            yield Reason("setup_failed", text)
+            return
     causes = {name: run.lost[name] for name in short if name in run.lost}
     for cause in dict.fromkeys(causes.values()):
         yield _loss(cause, tuple(name for name in causes if causes[name] == cause))
@@ -42,13 +49,6 @@ def run_doubts(run: Run, recorded: Recorded, short: Sequence[str]) -> Iterator[R
             questions=", ".join(vanished),
         )
         yield Reason("lost_in_run", text, vanished)
-    names = [grade_id(cell) for cell in run.notebook.cells]
-    for cell in run.notebook.cells[: names.index(DATA) + 1] if DATA in names else ():
-        if (errors := _errors(cell)) and grade_id(cell) and not is_answer(cell):
-            error = errors[0].ename[:60]
-            text = tr("One of the assignment's own set-up cells failed ({error}).", error=error)
-            yield Reason("setup_failed", text)
-            return
 
 
 def _loss(cause: str, questions: tuple[str, ...]) -> Reason:
