@@ -16,8 +16,10 @@ def book(chromium, tmp_path_factory):
 
 
 def typeset(page):
-    page.wait_for_function("window.MathJax?.isReady")
-    page.evaluate("new Promise(done => MathJax.Hub.Queue(done))")
+    page.wait_for_load_state()
+    if page.locator(".math").count():
+        page.wait_for_function("window.MathJax?.isReady")
+        page.evaluate("new Promise(done => MathJax.Hub.Queue(done))")
 
 
 def test_a_chapter_is_typeset_unfolds_and_leads_to_its_other_edition(book, page):
@@ -77,6 +79,7 @@ def test_search_finds_the_chapters_that_have_a_term_however_it_is_typed(book, pa
 def test_a_search_result_opens_at_the_highlighted_word(book, page):
     search(page, book, "ｵｯｽﾞ 対数")
     page.locator("#search-results a", has_text="›").last.click()
+    page.wait_for_url("**/*find=*")
     typeset(page)
     expect(page.locator("article h1")).not_to_be_in_viewport()
     seen = page.locator("article .highlighted").evaluate_all(
