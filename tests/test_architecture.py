@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 
 import pytest
 
@@ -38,6 +39,27 @@ def test_imports_run_one_way():
         if not own.startswith("__"):
             upward += [(path.name, other) for other in used - {own} if RANK[other] >= RANK[own]]
     assert upward == []
+
+
+GRADING_STEPS = [
+    *("results", "course", "lms", "notebook", "intake", "execution", "marking", "gradebook"),
+    *("reports", "batch", "pipeline", "term", "setup", "hooks", "in_kernel"),
+]
+
+
+def test_the_steps_of_grading_import_only_earlier_ones():
+    for path in (PACKAGE / "grading").rglob("[!_]*.py"):
+        own = path.relative_to(PACKAGE).parts[1].removesuffix(".py")
+        used = {name.split(".")[2] for name in imports(path) if name.startswith("checker.grading.")}
+        assert used <= set(GRADING_STEPS[: GRADING_STEPS.index(own) + 1]), path
+
+
+def test_no_modules_of_grading_import_each_other():
+    paths = (PACKAGE / "grading").rglob("[!_]*.py")
+    modules = {".".join(p.relative_to(PACKAGE.parent).with_suffix("").parts): p for p in paths}
+    used = {name: list(imports(path)) for name, path in modules.items()}
+    graph = {name: {*each, *(x.rpartition(".")[0] for x in each)} for name, each in used.items()}
+    assert set(modules) <= set(TopologicalSorter(graph).static_order())
 
 
 @pytest.mark.parametrize("core", ["effects", "gibbs", "ipf"])
