@@ -1,11 +1,14 @@
 """Every chapter runs in both languages, and no answer can change the lesson below it."""
 
 import re
+from functools import cache
+from tempfile import TemporaryDirectory
 
 import nbformat
 import pytest
 
 from checker.authoring.chapters import Chapter, chapter_sources
+from checker.diagnosis import Program
 from checker.paths import edition_folder
 from checker.syntax import names_set, parse_cell
 from tests.notebooks import execute, verdict_text
@@ -20,8 +23,8 @@ except NameError:
 for _part in [_value, *getattr(_value, "__dict__", {{}}).values()]:
     if type(_part).__name__ == "ndarray" and _part.dtype.kind in "fi" and _part.flags.writeable:
         _part[...] = 7
-if type(_value).__name__ == "DataFrame":
-    _value.iloc[1:] = _value.iloc[[0] * (len(_value) - 1)].to_numpy()
+if type(_value).__name__ == "DataFrame" and _value.shape[1]:
+    del _value[_value.columns[-1]]
 if type(_value).__name__ in ("list", "dict"):
     _value.clear()
 if type(_value).__name__ == "Generator":
@@ -78,18 +81,39 @@ def lesson_outputs(notebook):
     return found
 
 
-def test_in_english_the_solutions_are_correct_and_no_answer_changes_the_lesson(source, tmp_path):
-    solved = execute(Chapter.read(source, "en").notebook(solved=True), tmp_path)
-    assert not_shown_as("✓", solved) == {}
+@cache
+def solved_in_english(source):
+    with TemporaryDirectory() as folder:
+        return execute(Chapter.read(source, "en").notebook(solved=True), folder)
+
+
+def test_in_english_the_solutions_are_correct(source):
+    assert not_shown_as("✓", solved_in_english(source)) == {}
+
+
+def test_the_lesson_reads_nothing_that_only_an_answer_sets(source):
+    by_lesson, by_answers = set(), set()
+    for cell in filter(lambda cell: cell.is_code, Chapter.read(source, "en").cells):
+        tree = parse_cell(cell.text)
+        (by_answers if cell.exercise else by_lesson).update(names_set(tree))
+        if not cell.exercise:
+            outer = {name for each in tree.body for name in Program("", [each]).outer_names}
+            assert not outer & by_answers - by_lesson, cell.text
+
+
+@pytest.mark.slow
+def test_no_answer_changes_the_lesson(source, tmp_path):
     spoilt = execute(with_the_worst_answers(untouched(source, "en")), tmp_path)
-    assert lesson_outputs(spoilt) == lesson_outputs(solved)
+    assert lesson_outputs(spoilt) == lesson_outputs(solved_in_english(source))
 
 
+@pytest.mark.slow
 def test_in_japanese_the_solutions_are_correct(source, tmp_path):
     solved = execute(Chapter.read(source, "ja").notebook(solved=True), tmp_path)
     assert not_shown_as("✓", solved) == {}
 
 
+@pytest.mark.slow
 def test_the_untouched_notebook_runs_and_ends_with_a_drill_and_progress(source, tmp_path):
     notebook = execute(untouched(source, "ja"), tmp_path)
     assert not_shown_as("○", notebook) == {}

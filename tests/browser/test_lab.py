@@ -115,3 +115,44 @@ def pixels(picture):
             return canvas.toDataURL();
         }"""
     )
+
+
+@pytest.mark.slow
+def test_a_student_skips_cells_slips_opens_hints_drills_and_goes_on(start, page, tmp_path):
+    address, folder = start("en", "lab/tree/00_start_here.ipynb")
+    cell = cell_with(page, 'check("start.share_late"')
+    slip = 'late = table[0, 1] / table[1].sum()\ncheck("start.share_late", late)'
+    answer(page, cell, slip)
+    expect(cell.locator(".workbook-notice")).to_contain_text("table is made by a cell above")
+    assert not (folder / ".workbook-progress.jsonl").exists()
+
+    run_all(page, "en")
+    expect(cell.locator(".workbook-verdict")).to_contain_text("Look at table[0, 1]")
+    expect(cell.get_by_text("Worked solution")).to_be_hidden()
+    for label in ("Hint 1", "Hint 2", "Worked solution"):
+        cell.locator("summary", has_text=label).click()
+    expect(cell.locator("details pre")).to_contain_text("table[1, 1]")
+    page.screenshot(path=tmp_path / "hints.png")
+
+    counts = cell_with(page, "problem = drill(").locator(".workbook-drill")
+    expect(counts).to_contain_text("problem.check(answer)")
+    i, j = (int(n) - 1 for n in re.findall(r"(?:row|column) (\d)", counts.inner_text()))
+    reply = cell_with(page, "answer = ...")
+    answer(page, reply, f"t = problem.data\nproblem.check(t[{i}, {j}] / t[{i}].sum())")
+    expect(page.locator(".workbook-verdict.correct")).to_have_count(1)
+    page.screenshot(path=tmp_path / "drill.png")
+
+    with page.expect_response(lambda r: r.request.method == "PUT" and "/contents/00" in r.url):
+        page.keyboard.press("ControlOrMeta+s")
+    # A copy is untrusted and has no kernel, like a notebook that is opened on another machine.
+    saved = (folder / "00_start_here.ipynb").read_text(encoding="utf-8")
+    (folder / "again.ipynb").write_text(saved.replace("Start here", "Again"), encoding="utf-8")
+    page.goto(f"{address}lab/workspaces/again/tree/again.ipynb")
+    cell = cell_with(page, "late = table[0, 1]")
+    cell.locator("summary", has_text="Hint 1").click()
+    expect(cell.locator("summary", has_text="Hint 2")).to_be_visible()
+    link = page.locator('a[href*="05_two_way"]').last
+    title = link.inner_text()
+    link.click()
+    expect(page.locator("h4", has_text=re.compile(title, re.IGNORECASE))).to_be_in_viewport()
+    page.screenshot(path=tmp_path / "onward.png")
