@@ -1,6 +1,7 @@
 """What every request goes through: who may ask, the language, and how errors are answered."""
 
 import hmac
+import time
 import unicodedata
 from datetime import UTC, datetime
 from pathlib import Path
@@ -27,9 +28,9 @@ def url(*parts: object) -> str:
     return "/" + "/".join(quote(str(part), safe="", errors="replace") for part in parts)
 
 
-def local_time(time: datetime) -> str:
+def local_time(when: datetime) -> str:
     """The desk runs on the instructor's own machine, so its zone is theirs."""
-    return f"{(time if time.tzinfo else time.replace(tzinfo=UTC)).astimezone():%Y-%m-%d %H:%M}"
+    return f"{(when if when.tzinfo else when.replace(tzinfo=UTC)).astimezone():%Y-%m-%d %H:%M}"
 
 
 class Handler(RequestHandler):
@@ -46,6 +47,7 @@ class Handler(RequestHandler):
     def prepare(self) -> None:
         self.speak()
         self._admit()
+        self.desk.last_request = time.monotonic()
         self.desk.notice_changes()
 
     def speak(self) -> None:

@@ -34,6 +34,7 @@ class Jobs:
         self.running: Job | None = None
         self.latest: Job | None = None  # of those that have ended
         self.last: dict[str, Job] = {}  # by assignment; the term's under ""
+        self._touched: set[str] = set()
         self._worker: asyncio.Task[None] | None = None
 
     @property
@@ -42,6 +43,11 @@ class Jobs:
 
     def concerns(self, assignment: str) -> bool:
         return any(job and job.assignment == assignment for job in (self.running, *self.waiting))
+
+    def take_touched(self) -> set[str]:
+        """The assignments that runs may have changed since the last call."""
+        touched, self._touched = self._touched, {self.running.assignment} if self.running else set()
+        return touched
 
     def add(self, job: Job) -> None:
         if all(job.arguments != other.arguments for other in self.waiting):
@@ -52,6 +58,7 @@ class Jobs:
     async def _work(self) -> None:
         while self.waiting:
             job = self.running = self.waiting.pop(0)
+            self._touched.add(job.assignment)
             try:
                 await _run(job)
             except OSError as error:

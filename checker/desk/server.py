@@ -1,6 +1,7 @@
 """`workbook desk`: the pages' addresses, and serving them to this machine alone."""
 
 import asyncio
+import gc
 import secrets
 import signal
 import tempfile
@@ -89,6 +90,9 @@ def open_desk(
     """Until Ctrl+C."""
 
     async def serve(desk: Desk) -> None:
+        closing, loop = asyncio.Event(), asyncio.get_running_loop()
+        # Closed in good order, it leaves no upload or run behind.
+        signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(closing.set))
         _, address = listen(desk, port)
         desk.notice_changes()
         desk.people()
@@ -96,12 +100,12 @@ def open_desk(
             # Graded by an earlier version, or by nbgrader's own command.
             if standing.work and not standing.listed and standing.name in course.assignments():
                 desk.grade(standing.name)
+        gc.freeze()  # Else a page now and then waits while all the libraries' objects are searched.
         PeriodicCallback(desk.read_ahead, 100).start()
         print(tr("The desk is open. Ctrl+C closes it."), address, sep="\n", flush=True)
         if browser:
             await asyncio.to_thread(webbrowser.open, address)
-        await asyncio.Event().wait()
+        await closing.wait()
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Leave no upload or run behind.
     with opened(course, unconfined) as desk:
         asyncio.run(serve(desk))

@@ -1,7 +1,11 @@
 """What the desk keeps between requests: the open gradebook, and copies of what is slow to read."""
 
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
+
+from sqlalchemy.exc import OperationalError
 
 from checker.desk.jobs import Job, Jobs
 from checker.grading.gradebook.book import Book
@@ -11,6 +15,8 @@ from checker.grading.gradebook.standing import Standing, assignment_names, in_or
 from checker.grading.reports.marking_aids import Aids
 from checker.grading.reports.term import Term
 from checker.grading.reports.term_plan import read_plan
+
+IDLE_SECONDS = 1
 
 
 class Desk:
@@ -23,26 +29,42 @@ class Desk:
         self._people: dict[str, Person] | None = None
         self._aids: dict[str, tuple[object, Aids]] = {}
         self._seen: object = None
+        self._to_check: set[str] = set()
+        self.last_request = 0.0
 
     def notice_changes(self) -> None:
         """Drop the copies that we, the formgrader or a command have put out of date."""
-        # SQLite's data_version moves when any other connection has written.
+        # SQLite's data_version moves when any other connection has written, but not where.
         seen = self.book.sql("PRAGMA data_version").scalar(), _stamp(self.course.root / LATE_FILE)
-        changed = set(self._standings) if seen != self._seen else self.book.changed
-        for name in changed:
-            self._standings.pop(name, None)
-            self._people = None
+        changed = self.book.changed | self.jobs.take_touched()
+        if seen != self._seen and changed and "" not in changed:
+            self._to_check = set(self._standings)  # Most likely it was us; idle moments will tell.
+        elif seen != self._seen:
+            changed = set(self._standings)
+        self._forget(changed)
         self._seen = seen
         self.book.changed.clear()
 
+    def _forget(self, names: set[str]) -> None:
+        self._to_check -= names
+        for name in names & self._standings.keys():
+            del self._standings[name]
+            self._people = None
+
     def read_ahead(self) -> None:
-        """For idle moments, a little at a time, so that no page has to read the whole term."""
-        if self.jobs.current:
+        """In idle moments, a little at a time, so that no page has to read the whole term."""
+        if self.jobs.current or time.monotonic() < self.last_request + IDLE_SECONDS:
             return
+        with suppress(ValueError, OperationalError):  # The next page will say what is wrong.
+            self._read_one()
+
+    def _read_one(self) -> None:
         self.notice_changes()
-        if stale := [name for name in assignment_names(self.book) if name not in self._standings]:
-            self.standing(stale[-1])
-        else:
+        names = set(assignment_names(self.book))
+        if stale := (names - self._standings.keys()) | (names & self._to_check):
+            self._forget({name := min(stale)})
+            self.standing(name)
+        elif self._people is None:
             self.people()
 
     def standing(self, name: str) -> Standing:

@@ -53,9 +53,10 @@ def test_the_class_report_and_a_feedback_page_show_script_as_text(course, page):
     expect(page.locator("main")).to_contain_text("<script>")
     assert_no_script_ran(page)
 
-    page.get_by_role("link", name=STUDENT).first.click()
+    page.locator("details.student summary", has_text=STUDENT).click()
+    page.get_by_role("link", name="Their feedback page").click()
     expect(page.get_by_role("heading", name="Your marks")).to_be_visible()
-    expect(page.locator(".writing")).to_contain_text("script>window.ran = 1")
+    expect(page.locator(".notebook .writing")).to_contain_text("script>window.ran = 1")
     expect(page.locator(".notebook pre.error").last).to_contain_text(SCRIPT)
     assert_no_script_ran(page)
 

@@ -90,6 +90,7 @@ class Work(Handler):
     def post(self, name: str, gradebook_id: str) -> None:
         book, row = self.desk.book, self.row(name, gradebook_id)
         action, reason, go = self.field("action"), self.field("reason"), None
+        number: int | None
         match action:
             case "accept":
                 number = accept(book, name, gradebook_id, self.get_body_arguments("doubt"))

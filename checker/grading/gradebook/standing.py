@@ -18,11 +18,12 @@ from checker.datasets import canonical_id
 from checker.grading.gradebook.book import CLASS_LISTS, Book
 from checker.grading.gradebook.decisions import decisions, excused_ids
 from checker.grading.gradebook.late_rules import LateRules, late_rules
-from checker.grading.gradebook.log import standing_changes
+from checker.grading.gradebook.log import changes_to, standing_changes
 from checker.grading.marking.digests import digest
 
 # Only a run can tell whether these changes settle a submission.
 NEED_A_RUN = ("owner", "attempt", "handed_in", "mark_whole")
+MARKS_SETTLE = ("changed_after_marking",)  # and any new mark, for doubts of these kinds
 _ASSIGNMENT = text("SELECT id, duedate FROM assignment WHERE name = :name").columns(
     duedate=DateTime
 )
@@ -195,6 +196,12 @@ def read_standing(book: Book, name: str) -> Standing:
         each.subject for each in standing_changes(book, name, NEED_A_RUN) if each.revision > seen
     }
     rows = [Row(*fields) for fields in listed.get("rows", ())]
+    to_mark_again = [
+        (name, row.gradebook_id)
+        for row in rows
+        if row.doubts and all(d[1] in MARKS_SETTLE for d in row.doubts)
+    ]
+    settling |= {each.subject for each in changes_to(book, to_mark_again) if each.revision > seen}
     for row in rows:
         keys = accepted.get(row.gradebook_id, ())
         row.is_settling = row.gradebook_id in settling or row.student_id in settling

@@ -116,7 +116,9 @@ class Term:
         if self.ungrouped:
             yield tr("In no group, and so not counted: {names}", names=", ".join(self.ungrouped))
         for pattern in (pattern for group in self.plan.groups for pattern in group.patterns):
-            if not any(fnmatchcase(each.name, pattern) for each in self.standings):
+            if not self.plan.is_default and not any(
+                fnmatchcase(each.name, pattern) for each in self.standings
+            ):
                 yield tr("The course has no assignment that fits {pattern}.", pattern=pattern)
 
 

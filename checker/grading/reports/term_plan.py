@@ -51,6 +51,10 @@ class Plan:
         return next(letter for letter, lowest in self.letters if total >= lowest)
 
     @property
+    def is_default(self) -> bool:
+        return self.groups == make_plan({}, "en").groups
+
+    @property
     def pass_mark(self) -> float:
         """The lowest total that escapes the last letter."""
         return self.letters[-2][1]

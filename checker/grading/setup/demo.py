@@ -114,7 +114,7 @@ def _mark_and_return(course: Course, name: str) -> None:
                 rubric.keep()
                 for student in rubric.column.slots():
                     mark = rubric.mark(item.id for item in rubric.items if chance.random() < 0.8)
-                    set_marks(book, name, student, {question.id: mark}, author=tr("simulated"))
+                    set_marks(book, name, student, {question.id: mark}, author="demo")
         grade(course, name)
         with book.changing(name, counts=False):
             store(book, name, "return", "", read_standing(book, name).listed["digest"])

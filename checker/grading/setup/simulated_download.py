@@ -17,7 +17,7 @@ HEADINGS = (
     *("Grade can be changed", "Last modified (submission)", "Last modified (grade)"),
     "Feedback comments",
 )
-SENTENCE_END = re.compile(r"(?<=\.)\s+|(?<=。)")
+SENTENCE_END = re.compile(r"(?<=\.\s)|(?<=。)")
 
 
 def written_up(simulator: Simulator, notebook: Notebook, seed: str) -> Notebook:
@@ -31,7 +31,7 @@ def written_up(simulator: Simulator, notebook: Notebook, seed: str) -> Notebook:
                 each for each in SENTENCE_END.split(model) if each.strip() and "**" not in each
             ]
             kept = [each for each in sentences if chance.random() < 0.75] or sentences[:1]
-            cell["source"] = " ".join(kept) or model
+            cell["source"] = "".join(kept).strip() or model
     return notebook
 
 

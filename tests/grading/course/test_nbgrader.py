@@ -71,9 +71,9 @@ def test_the_stock_commands_work_through_our_configuration(
     verdict = cell(nbformat.read(course.autograded("partly", NAME), 4), "fitted").outputs[0]
     assert "(1 / 3): Divided by the grand total" in verdict.data["text/plain"]
 
-    nbgrader(course, "generate_feedback", NAME)
+    nbgrader(course, "generate_feedback", NAME, "--force")  # as the formgrader's button does
     page = course.feedback("partly", NAME).read_text("utf-8")
-    assert "Divided by the grand total" in page
+    assert "The mistake: Divided by the grand total" in page and "Your marks" in page
     for student_id in ("partly", "blank", "pdf"):
         page = course.feedback(student_id, NAME).read_text("utf-8")
         assert not any(secret in page for secret in ("in_kernel", "SOLUTION", "Marking guide"))

@@ -9,6 +9,7 @@ from checker.answers import Verdict
 from checker.grading.reports import feedback_page, write_reports
 from checker.grading.reports.prose import formula
 from checker.grading.reports.summary import distribution
+from checker.grading.reports.teaching import topics_to_teach
 from checker.grading.results import QuestionResult, Reason
 from checker.i18n import using_language
 from tests.grading.downloads import NAME, new_course, result, roster_of, source, write_files
@@ -160,3 +161,27 @@ def test_every_score_falls_into_one_of_a_few_bins(maximum):
 
 def test_formulas_are_readable_without_mathjax():
     assert "λ<sup>AB</sup><sub>11</sub> ≥ G<sup>2</sup>" in formula(r"\lambda^{AB}_{11} \ge G^2")
+
+
+@pytest.mark.parametrize(
+    ("question", "points", "said", "unsaid"),
+    [
+        (WRONG, 4, ["✎ Marked by the instructor 4 / 4"], ["Correct", "Pearson", "Read again"]),
+        (WRONG, 2, ["✎ Marked by the instructor 2 / 4", "Pearson", "Read again"], ["Partial"]),
+        (FOLLOWED, 0, ["✎ Marked by the instructor 0 / 3"], ["keeps its marks", "Incorrect"]),
+    ],
+)
+def test_feedback_never_contradicts_an_override(question, points, said, unsaid):
+    overridden = result("s01", "s01", questions=(replace(question, manual_points=points),))
+    text = Page(feedback_page(overridden, None)).text
+    assert all(part in text for part in said) and not any(part in text for part in unsaid)
+
+
+def test_what_to_teach_again_ignores_blanks_and_follows_the_idea():
+    logs = replace(PEARSON, mistake_title="Base-10 logarithms", section="Chapter 5")
+    blank = replace(WRONG, id="meaning", section="Chapter 8", verdict=Verdict("unanswered"))
+    slips = [replace(WRONG, verdict=logs)] * 2 + [WRONG, replace(WRONG, manual_points=4)]
+    results = [result(f"s{n}", questions=(slip, blank)) for n, slip in enumerate(slips)]
+    ranked = [(topic["section"], topic["students"]) for topic in topics_to_teach(results)]
+    assert ranked == [("Chapter 5", 2), ("Chapter 9", 1)]
+    assert "Read again: Chapter 5" in Page(feedback_page(results[0], None)).text
