@@ -6,7 +6,17 @@ from typing import Any
 import numpy as np
 
 from checker import datasets, models
-from checker.answers import Brackets, Cells, Choice, Exercise, Groups, Integer, Mistake, Number
+from checker.answers import (
+    Brackets,
+    Cells,
+    Choice,
+    Exercise,
+    Groups,
+    Integer,
+    Mistake,
+    Number,
+    Subset,
+)
 from checker.answers.slips import TRANSPOSED
 from checker.exercises import mistakes as m
 from checker.exercises import routes
@@ -31,6 +41,35 @@ AGE_TIED_TO_ONE = Mistake(
     "Age tied to only one of the two",
     "This says that reading glasses have nothing to do with age.",
 )
+
+MANTEL_HAENSZEL = Mistake(
+    "mantel_haenszel",
+    "Mantel and Haenszel's estimate",
+    "That is another estimate of a common ratio. Here, take the one that the model fits.",
+)
+ONE_OBSERVED_STRATUM = replace(
+    m.OBSERVED_FOR_FITTED,
+    nudge="This is one stratum's observed ratio. Fit a model that gives every stratum the same "
+    "one.",
+)
+
+
+def _common_ratio() -> routes.Routes:
+    """The odds ratio of A and B that homogeneous association gives every level of C."""
+
+    def right(table: Any) -> float:
+        return _ratio(_fitted(table, HOMOGENEOUS)[:, :, 0])
+
+    return routes.Routes(
+        reference=right,
+        mistakes={
+            m.MARGINAL_FOR_CONDITIONAL: _ratio,
+            m.INVERTED_ODDS_RATIO: lambda t: 1 / right(t),
+            m.LOG_ODDS_RATIO: lambda t: np.log(right(t)),
+            ONE_OBSERVED_STRATUM: lambda t: _ratio(t[:, :, 0]),
+            MANTEL_HAENSZEL: lambda t: models.mantel_haenszel(t, "A", "B", given="C").estimate,
+        },
+    )
 
 
 def _ratio(table: Any) -> float:
@@ -96,33 +135,32 @@ EXERCISES = [
         "Pupils with large feet really do score higher. The question is why.",
     ),
     Exercise(
-        "threeway.conditional",
+        "threeway.large_stones",
         Number(2),
-        data=datasets.foot_kanji,
+        data=datasets.kidney_stones,
         **routes.adjusted(
             routes.via(lambda t: t[:, :, 1], routes.odds_ratio()),
             add={
                 m.MARGINAL_FOR_CONDITIONAL: _ratio,
                 Mistake(
-                    "lower_grade",
-                    "The lower grade",
-                    "This is the first stratum. The upper grade is the second, at index 1.",
+                    "small_stones",
+                    "The other stratum",
+                    "This is the first stratum. The large stones are the second, at index 1.",
                 ): lambda t: _ratio(t[:, :, 0]),
                 Mistake(
-                    "foot_held_fixed",
+                    "operation_held_fixed",
                     "A slice along the wrong axis",
-                    "The first index picks a foot size and the second a score. The grade is the "
-                    "third.",
+                    "The first index picks an operation and the second an outcome. The size is "
+                    "the third.",
                 ): lambda t: _ratio(t[1]),
             },
         ),
         hints=[
             "Only four of the eight counts matter.",
-            "The upper grade's table is `pupils[:, :, 1]`.",
+            "The large stones' table is `stones[:, :, 1]`.",
         ],
-        explanation=r"$108 \times 8 / (32 \times 52) = 0.52$. Within the upper grade, the "
-        "advantage of large feet has gone. The ratio is even below 1, though with only 8 pupils "
-        "in one cell it is very uncertain.",
+        explanation="192 × 25 / (71 × 55) = 1.23, a little in favour of open surgery. Now try "
+        "the marginal table: its ratio is on the other side of 1. We shall come back to that.",
     ),
     Exercise(
         "threeway.hierarchy",
@@ -205,38 +243,17 @@ EXERCISES = [
         "conditional independence of $B$ and $C$ given $A$.",
     ),
     Exercise(
-        "kanji.df_conditional",
+        "threeway.tenants_df",
         Integer(),
-        data=lambda: datasets.foot_kanji().shape,
+        data=lambda: datasets.housing().margin("satisfaction", "influence", "home_type").shape,
         **routes.adjusted(
             routes.degrees_of_freedom(CONDITIONAL),
             add={
-                ONE_STRATUM_ONLY: lambda shape: models.Model("[A][B]").df(shape[:2]),
-                m.OTHER_MODEL: models.Model("[A][B][C]").df,
-            },
-        ),
-        hints=[
-            "In a 2 × 2 × 2 table, every term costs exactly one parameter.",
-            "Count the constant, the main effects and the two-way terms, and subtract from the "
-            "number of cells.",
-        ],
-        explanation="The constant, $A$, $B$, $C$, $AC$ and $BC$ use 6 of the 8 cells, which leaves "
-        "2. Or: each grade is a 2 × 2 test of independence, with 1 df. On this table the five "
-        "kinds of model have 4, 3, 2, 1 and 0 df.",
-    ),
-    Exercise(
-        "threeway.df",
-        Integer(),
-        data=lambda: (3, 4, 6),
-        **routes.adjusted(
-            routes.degrees_of_freedom("[AB][AC]"),
-            add={
-                OTHER_VARIABLE_FIXED: models.Model(CONDITIONAL).df,
                 replace(
                     OTHER_VARIABLE_FIXED,
-                    nudge="This holds B fixed. Which letter is in both brackets?",
-                ): models.Model("[AB][BC]").df,
-                ONE_STRATUM_ONLY: lambda shape: models.Model("[A][B]").df(shape[1:]),
+                    nudge="The kind of home is held fixed, so it plays the part of C.",
+                ): models.Model("[AB][AC]").df,
+                ONE_STRATUM_ONLY: lambda shape: models.Model("[A][B]").df(shape[:2]),
                 m.OTHER_MODEL: models.Model(HOMOGENEOUS).df,
             },
         ),
@@ -244,8 +261,8 @@ EXERCISES = [
             "Which two variables are independent in this model, and which is held fixed?",
             "There is one test of independence for each level of the variable held fixed.",
         ],
-        explanation="Each of the 3 levels of $A$ holds a 4 × 6 table with 3 × 5 = 15 df, so there "
-        "are 45. By counting: 72 cells less 1 + 2 + 3 + 5 + 6 + 10 = 27 parameters.",
+        explanation="Each of the 4 kinds of home holds a 3 × 3 table with 2 × 2 = 4 df, so there "
+        "are 16. By counting: 36 cells less 1 + 2 + 2 + 3 + 6 + 6 = 20 parameters.",
     ),
     Exercise(
         "threeway.fitted",
@@ -332,6 +349,77 @@ EXERCISES = [
         "fits well, with $G^2 = 0.37$ on 1 df.",
     ),
     Exercise(
+        "threeway.same_mix",
+        Choice("abcd"),
+        reference="c",
+        mistakes={
+            replace(
+                m.MARGINAL_FOR_CONDITIONAL,
+                nudge="That lead was won on easier stones. More patients do not make the mix fair.",
+            ): "a",
+            Mistake(
+                "common_for_better",
+                "The usual operation taken for the better one",
+                "Keyhole surgery was the usual choice for small stones. Was its rate higher there?",
+            ): "b",
+            Mistake(
+                "same_weights_same_average",
+                "Equal weights taken for equal averages",
+                "The weights are now the same, but the rates that they average still differ.",
+            ): "d",
+        },
+        hints=[
+            "Work out both overall rates when half of the stones are large.",
+            "Is there a size of stone on which keyhole surgery has the higher rate?",
+        ],
+        explanation="With the same weights, two higher rates make a higher average. A reversal "
+        "needs different mixes, which is why trials assign treatments at random. These "
+        "operations were not, so the patients may differ in other ways too.",
+    ),
+    Exercise(
+        "threeway.collapsed",
+        Number(1),
+        data=lambda: datasets.alcohol_cigarette_marijuana().values.swapaxes(1, 2),
+        **_common_ratio(),
+        hints=[
+            "The analyst adds up over cigarettes. Are they tied to alcohol, to marijuana, or to "
+            "both?",
+            "Fit the model to the whole table, and ask the fit for its `odds_ratio`.",
+        ],
+        explanation="The common ratio is 19.8, and the collapsed table's is 61.9. That the "
+        "strata agree with each other does not make them agree with their sum: cigarettes are "
+        "tied to both of the others.",
+    ),
+    Exercise(
+        "threeway.roles",
+        Subset("abcd"),
+        reference="bd",
+        mistakes={
+            Mistake(
+                "common_causes_listed",
+                "The common causes",
+                "These influence both the aspirin and the attacks, so they should be held fixed.",
+            ): "ac",
+            Mistake(
+                "collider_held",
+                "A collider held fixed",
+                "That is the mediator. Is there also a variable that both arrows point into?",
+            ): "b",
+            Mistake(
+                "mediator_held",
+                "A mediator held fixed",
+                "That is the collider. Is there also a variable through which aspirin works?",
+            ): "d",
+        },
+        hints=[
+            "For each variable, draw its two arrows: one with aspirin and one with attacks.",
+            "Which of the variables can aspirin itself change?",
+        ],
+        explanation="Age and earlier diabetes are common causes. Clotting is a mediator, and the "
+        "stay in hospital a collider. All four are associated with both aspirin and attacks, so "
+        "no test on the table could sort them for you.",
+    ),
+    Exercise(
         "threeway.berkeley",
         Number(3),
         data=datasets.ucb_admissions,
@@ -369,7 +457,7 @@ EXERCISES = [
             replace(
                 m.MARGINAL_FOR_CONDITIONAL,
                 nudge="The overall ratio mixes how departments chose with where people applied. "
-                "More applicants make it more precise, but no less confounded.",
+                "More applicants make it more precise, but do not separate the two.",
             ): "a",
             Mistake(
                 "homogeneity_assumed",
@@ -390,6 +478,95 @@ EXERCISES = [
         explanation="The overall gap comes from where people applied. Five departments are "
         "consistent with independence, and in department A women's odds were nearly three times "
         "men's. Why the applications differed is a question for other data.",
+    ),
+    Exercise(
+        "threeway.case",
+        Number(2),
+        data=lambda: datasets.death_penalty().values[::-1],
+        **_common_ratio(),
+        hints=[
+            "Which model holds the victims' race fixed, and still has just one odds ratio?",
+            "Look at the table to see whose row comes first, and so whose odds are on top.",
+        ],
+        explanation="Homogeneous association fits (G² = 0.38 on 1 df), and its ratio is 2.38, "
+        "with a 95% interval of 1.16 to 4.89. The marginal ratio, 0.69, points the other way: "
+        "white defendants mostly had white victims, and those cases drew far more death "
+        "sentences.",
+    ),
+]
+
+RETIRED = [
+    Exercise(
+        "threeway.conditional",
+        Number(2),
+        data=datasets.foot_kanji,
+        **routes.adjusted(
+            routes.via(lambda t: t[:, :, 1], routes.odds_ratio()),
+            add={
+                m.MARGINAL_FOR_CONDITIONAL: _ratio,
+                Mistake(
+                    "lower_grade",
+                    "The lower grade",
+                    "This is the first stratum. The upper grade is the second, at index 1.",
+                ): lambda t: _ratio(t[:, :, 0]),
+                Mistake(
+                    "foot_held_fixed",
+                    "A slice along the wrong axis",
+                    "The first index picks a foot size and the second a score. The grade is the "
+                    "third.",
+                ): lambda t: _ratio(t[1]),
+            },
+        ),
+        hints=[
+            "Only four of the eight counts matter.",
+            "The upper grade's table is `pupils[:, :, 1]`.",
+        ],
+        explanation=r"$108 \times 8 / (32 \times 52) = 0.52$. Within the upper grade, the "
+        "advantage of large feet has gone. The ratio is even below 1, though with only 8 pupils "
+        "in one cell it is very uncertain.",
+    ),
+    Exercise(
+        "kanji.df_conditional",
+        Integer(),
+        data=lambda: datasets.foot_kanji().shape,
+        **routes.adjusted(
+            routes.degrees_of_freedom(CONDITIONAL),
+            add={
+                ONE_STRATUM_ONLY: lambda shape: models.Model("[A][B]").df(shape[:2]),
+                m.OTHER_MODEL: models.Model("[A][B][C]").df,
+            },
+        ),
+        hints=[
+            "In a 2 × 2 × 2 table, every term costs exactly one parameter.",
+            "Count the constant, the main effects and the two-way terms, and subtract from the "
+            "number of cells.",
+        ],
+        explanation="The constant, $A$, $B$, $C$, $AC$ and $BC$ use 6 of the 8 cells, which leaves "
+        "2. Or: each grade is a 2 × 2 test of independence, with 1 df. On this table the five "
+        "kinds of model have 4, 3, 2, 1 and 0 df.",
+    ),
+    Exercise(
+        "threeway.df",
+        Integer(),
+        data=lambda: (3, 4, 6),
+        **routes.adjusted(
+            routes.degrees_of_freedom("[AB][AC]"),
+            add={
+                OTHER_VARIABLE_FIXED: models.Model(CONDITIONAL).df,
+                replace(
+                    OTHER_VARIABLE_FIXED,
+                    nudge="This holds B fixed. Which letter is in both brackets?",
+                ): models.Model("[AB][BC]").df,
+                ONE_STRATUM_ONLY: lambda shape: models.Model("[A][B]").df(shape[1:]),
+                m.OTHER_MODEL: models.Model(HOMOGENEOUS).df,
+            },
+        ),
+        hints=[
+            "Which two variables are independent in this model, and which is held fixed?",
+            "There is one test of independence for each level of the variable held fixed.",
+        ],
+        explanation="Each of the 3 levels of $A$ holds a 4 × 6 table with 3 × 5 = 15 df, so there "
+        "are 45. By counting: 72 cells less 1 + 2 + 3 + 5 + 6 + 10 = 27 parameters.",
     ),
 ]
 

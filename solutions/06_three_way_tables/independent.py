@@ -6,6 +6,7 @@ from scipy.stats import chi2_contingency
 from scipy.stats.contingency import expected_freq
 
 from checker import datasets
+from tests.exercises.independent import poisson_fit
 
 GRADES = np.array([[[15, 25], [45, 115]], [[108, 32], [52, 8]]])
 
@@ -30,16 +31,30 @@ def report():
     return "b" if clear == [True] + [False] * 5 else "c"
 
 
+def common_ratio(table, pair):
+    coefficients = poisson_fit(table, "(a + b + c)**2").params
+    return np.exp(coefficients.filter(regex=rf"^{pair[0]}\[.*:{pair[1]}\[").item())
+
+
+def same_mix():
+    share = np.linspace(0, 1, 11)
+    lead = (1 - share) * (81 / 87 - 234 / 270) + share * (192 / 263 - 55 / 80)
+    return "c" if (lead > 0).all() else "b"
+
+
 ROUTES = {
     "threeway.marginal": lambda: (123 / 57) / (97 / 123),
-    "threeway.conditional": lambda: (108 / 32) / (52 / 8),
     "threeway.hierarchy": lambda: [*combinations("ABD", 2), ("C", "B")],
     "threeway.brackets": lambda: "[CA][BA]",
-    "kanji.df_conditional": lambda: sum(chi2_contingency(grade).dof for grade in GRADES),
-    "threeway.df": lambda: 72 - (1 + 2 + 3 + 5 + 2 * 3 + 2 * 5),
     "threeway.fitted": lambda: np.dstack([expected_freq(grade) for grade in GRADES]),
     "kanji.g2_conditional": lambda: g2_over(GRADES),
     "threeway.lambda": dayton_lambda,
     "threeway.berkeley": lambda: g2_over(departments()[1:]),
     "threeway.report": report,
+    "threeway.large_stones": lambda: (192 / 71) / (55 / 25),
+    "threeway.tenants_df": lambda: 36 - (1 + 2 + 2 + 3 + 6 + 6),
+    "threeway.same_mix": same_mix,
+    "threeway.collapsed": lambda: common_ratio(datasets.alcohol_cigarette_marijuana(), "ac"),
+    "threeway.roles": lambda: ["d", "b"],
+    "threeway.case": lambda: common_ratio(datasets.death_penalty(), "ab"),
 }
