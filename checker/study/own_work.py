@@ -1,9 +1,11 @@
 """Finding, in the notebook, the code that made an answer."""
 
 import ast
+from typing import Any, NamedTuple
 
 from checker.diagnosis import Program, Work
 from checker.study.companion import companion
+from checker.study.display import Shown
 from checker.study.session import cells_run, lesson_key, running_cell, shell
 from checker.study.worked import outline_with
 from checker.syntax import names_read, names_set, parse_cell
@@ -25,13 +27,22 @@ def work_on(exercise_id: str, called: str, seconds: float) -> Work | None:
     if own and seconds > SLOWEST_CELL:
         own = own if any(own.of_type(ast.For | ast.While | ast.Import | ast.ImportFrom)) else None
     return Work(
-        dict(shell().user_ns),
+        {name: _plain(value) for name, value in shell().user_ns.items()},
         model,
         own,
         SECONDS,
         lessons=present.apart.is_lessons,
         earlier_cells=cells_run()[:-1],
     )
+
+
+class _Problem(NamedTuple):
+    data: Any
+
+
+def _plain(value: Any) -> Any:
+    """A trial may have a drill's data, but not its `check`."""
+    return _Problem(value.data) if isinstance(value, Shown) and hasattr(value, "data") else value
 
 
 def _own_program(called: str) -> Program | None:

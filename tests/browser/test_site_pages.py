@@ -252,3 +252,26 @@ def test_pyodide_can_come_unchanged_from_another_host(pyodide, page, tmp_path, m
         output = student.run(f"from checker import *\nimport scipy.special\n{RIGHT}")
         expect(output).to_contain_text("Correct")
         assert "scipy" in fetched(theirs)
+
+
+def test_a_slip_is_found_and_the_lesson_stands(server, page, tmp_path):
+    student = Student(page).open(server.site, f"{FIRST}.ipynb")
+    at = student.index_of('check("start.share_late"')
+    cell = student.write(at, 'late = table[0, 1] / table[1].sum()\ncheck("start.share_late", late)')
+    student.run_cell(at)
+    expect(cell.locator(".workbook-notice")).to_contain_text("table is made by a cell above")
+
+    cell.locator(".cm-content").click()
+    student.button("Run to here").click()
+    expect(cell.locator(".workbook-verdict")).to_contain_text("Look at table[0, 1]")
+    cell.locator("summary", has_text="Hint 1").click()
+    expect(cell.locator("summary", has_text="Hint 2")).to_be_visible()
+    page.screenshot(path=tmp_path / "slip.png")
+
+    student.write(at, 'table = table[1]\ncheck("start.share_late", table[1] / table.sum())')
+    student.run_cell(at)
+    expect(cell.locator(".workbook-verdict")).to_contain_text("Correct")
+    student.run_cell(student.index_of("models.loglinear(table"))
+    expect(student.cell("models.loglinear(table")).to_contain_text("df = 1")
+    expect(student.run("x = ２．７４")).to_contain_text("x = 2.74")
+    expect(student.run("progress()").locator("a").first).to_have_text("What does it show?")

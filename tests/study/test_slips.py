@@ -150,3 +150,9 @@ def test_something_true_is_said_of_an_unexplained_value(exercise, answer, said):
 @pytest.mark.parametrize("written", ["AB,AC", "(AB)(AC)", "AB+AC", "ＡＢ、ＡＣ", "[ca][ba]"])
 def test_a_model_may_be_written_in_any_ordinary_way(written):
     assert check("threeway.brackets", written)
+
+
+def test_a_slip_in_a_drill_is_found(notebook):
+    notebook.run('from checker import drill\nproblem = drill("odds_ratio", seed=1)')
+    notebook.run("t = problem.data\nproblem.check(t[0, 0] * t[1, 1] / t[0, 1] * t[1, 0])")
+    assert notebook.result.result.mistake == "brackets"
