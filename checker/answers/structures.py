@@ -4,19 +4,30 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from string import ascii_uppercase
 from typing import Any
 
 from checker.answers.kind import Kind, Malformed, describe
 from checker.answers.slips import SOME_EXTRA, SOME_MISSING
 from checker.answers.value import Answer
 from checker.answers.verdict import Mistake
-from checker.i18n import tr
+from checker.i18n import title, tr
 from checker.models import Model
 from checker.models.notation import parse_term
 
 
 def _normal(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).strip()
+    """Half-width. Between two letters, a Japanese keyboard's hyphen and "and" join them."""
+    text = unicodedata.normalize("NFKC", text).strip()
+    return re.sub("(?<=[A-Za-z])[ーと](?=[A-Za-z])", "-", text)
+
+
+def _listed(options: Sequence[str]) -> str:
+    """Variables with names go by their letters too."""
+    named = zip(ascii_uppercase, options, strict=False)
+    return ", ".join(
+        name if len(name) == 1 else f"{letter} ({title(name)})" for letter, name in named
+    )
 
 
 @dataclass(frozen=True)
@@ -50,7 +61,7 @@ class Subset(Kind):
     options: Sequence[str] = "ABCD"
 
     def expected(self, reference: Any) -> str:
-        return tr("a set chosen from {options}", options=", ".join(self.options))
+        return tr("a set chosen from {options}", options=_listed(self.options))
 
     def form(self, reference: Any) -> str:
         return " ".join(["subset", *self.options])
@@ -85,7 +96,7 @@ class Groups(Subset):
     def expected(self, reference: Any) -> str:
         return tr(
             "a list of groups of {options}, each written as text or as a tuple",
-            options=", ".join(self.options),
+            options=_listed(self.options),
         )
 
     def form(self, reference: Any) -> str:

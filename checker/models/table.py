@@ -26,7 +26,7 @@ def find_axis(variables: Sequence[str], key: str | int) -> int:
         if len(found) == 1:
             return found[0]
     known = ", ".join(
-        name if name == letter else f"{letter} ({name})"
+        name if name == letter else f"{letter} ({title(name)})"
         for letter, name in zip(ascii_uppercase, variables, strict=False)
     )
     raise ValueError(
@@ -44,7 +44,7 @@ def find_level(variable: str, levels: Sequence[Any], key: object) -> int:
     raise ValueError(
         tr(
             "{variable} has no level {key!r}. Its levels are {known}.",
-            variable=variable,
+            variable=title(variable),
             key=key,
             known=", ".join(map(str, levels)),
         )

@@ -433,7 +433,7 @@ EXERCISES = [
     ),
     Exercise(
         "graph.from_data",
-        Groups("ABCD"),
+        Groups(datasets.lecture_survey().variables),
         data=datasets.lecture_survey,
         reference=needed_edges,
         mistakes={

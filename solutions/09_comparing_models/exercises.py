@@ -308,7 +308,7 @@ EXERCISES = [
     ),
     Exercise(
         "kanji.best_model",
-        Brackets(("foot", "kanji", "grade")),
+        Brackets(datasets.foot_kanji().variables),
         data=datasets.foot_kanji,
         reference=simplest_that_fits,
         mistakes={
@@ -405,7 +405,7 @@ EXERCISES = [
     ),
     Exercise(
         "compare.lowest_bic",
-        Brackets(("evening_job", "short_sleep", "big_lunch", "dozed_off")),
+        Brackets(datasets.lecture_survey().variables),
         data=lambda: contenders(datasets.lecture_survey()),
         reference=lambda ranked: ranked["BIC"].idxmin(),
         mistakes={

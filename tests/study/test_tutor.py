@@ -6,9 +6,9 @@ import sys
 import numpy as np
 import pytest
 
-from checker import check, exercises, hint, progress, solution
+from checker import check, datasets, exercises, hint, progress, solution
 from checker.answers import Exercise, Number
-from checker.i18n import using_language
+from checker.i18n import title, using_language
 from checker.paths import CHAPTERS
 from checker.study.record import record_path
 
@@ -87,3 +87,17 @@ def test_draws_that_were_not_summed_up_get_plain_words():
 @pytest.mark.parametrize("written", ["ｂ。", "「b」", "(B)", "b."])
 def test_a_choice_may_be_typed_in_any_ordinary_way(written):
     assert check("start.conclusion", written)
+
+
+def test_edges_may_go_by_their_japanese_names_which_a_wrong_name_is_offered():
+    with using_language("ja"):
+        names = [title(name) for name in datasets.lecture_survey().variables]
+        edges = [(names[i], names[j]) for i, j in [(0, 1), (1, 2), (1, 3), (2, 3)]]
+        assert not names[0].isascii()
+        assert check("graph.from_data", edges)
+        assert check("graph.from_data", "、".join("－".join(edge) for edge in edges))
+        assert check("graph.from_data", "ＡーＢ、ＢとＣ、ＢＤ、ＣＤ")
+        assert names[0] in check("graph.from_data", [("ねむけ", "A")]).message
+        assert names[0] in check("compare.lowest_bic", "[ねむけ][A]").message
+        with pytest.raises(ValueError, match=names[0]):
+            datasets.lecture_survey().margin("ねむけ")
