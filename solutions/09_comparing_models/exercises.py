@@ -10,6 +10,7 @@ import pandas as pd
 from checker import datasets, models
 from checker.answers import (
     Brackets,
+    Choice,
     Exercise,
     Function,
     Mistake,
@@ -136,6 +137,18 @@ def one_sided(ratings: np.ndarray) -> float:
     return models.fisher_exact(merged(ratings), alternative="greater").p_value
 
 
+def fall(table: models.Table, smaller: str, larger: str) -> float:
+    return models.loglinear(table, smaller).g2 - models.loglinear(table, larger).g2
+
+
+def fisher_after(merge: Callable[[np.ndarray], Any]) -> Callable[[np.ndarray], float]:
+    return lambda men: models.fisher_exact(np.column_stack(merge(men))).p_value
+
+
+def any_better(men: np.ndarray) -> list[np.ndarray]:
+    return [men[:, 0], men[:, 1:].sum(axis=1)]
+
+
 EXERCISES = [
     Exercise(
         "compare.deviance",
@@ -180,42 +193,56 @@ EXERCISES = [
         r"the other cells, whose $n/\hat m$ goes up.",
     ),
     Exercise(
-        "compare.p_value",
+        "compare.cities_fit",
         Probability(3),
-        data=lambda: Model(CONDITIONAL).df(STUDY_SHAPE),
-        reference=lambda df: chi2_tail(STUDY_G2, df),
+        reference=lambda: chi2_tail(5.196, 7),
         mistakes={
+            m.PARAMETERS_FOR_DF: lambda: chi2_tail(5.196, 25),
             Mistake(
-                "lower_tail",
-                "The lower tail of χ²",
-                "This is the chance of a smaller G², as `cdf` gives it. A poor fit makes G² large.",
-            ): lambda df: 1 - chi2_tail(STUDY_G2, df),
-            m.PARAMETERS_FOR_DF: lambda df: chi2_tail(STUDY_G2, np.prod(STUDY_SHAPE) - df),
-            m.CONSTANT_NOT_COUNTED: lambda df: chi2_tail(STUDY_G2, df + 1),
+                "strata_for_df",
+                "One degree of freedom a city",
+                "That is for no association in any city. This model spends one on the common "
+                "ratio.",
+            ): lambda: chi2_tail(5.196, 8),
             Mistake(
-                "df_of_one_stratum",
-                "The degrees of freedom of one stratum",
-                "The model claims independence at every level of C, and each level adds its own "
-                "degrees of freedom.",
-            ): lambda df: chi2_tail(STUDY_G2, df // STUDY_SHAPE[2]),
-            Mistake(
-                "arguments_swapped",
-                "G² and df swapped",
-                "`chdtrc` takes the degrees of freedom first, unlike `scipy.stats.chi2.sf`.",
-            ): lambda df: chi2_tail(df, STUDY_G2),
-            Mistake(
-                "tail_doubled",
-                "The tail doubled",
-                "Misfit in either direction makes G² larger, so one tail already holds both.",
-            ): lambda df: 2 * chi2_tail(STUDY_G2, df),
+                "one_df",
+                "One degree of freedom",
+                "That holds for a 2 × 2 × 2 table. Here the missing term has more parameters.",
+            ): lambda: chi2_tail(5.196, 1),
         },
         hints=[
-            "Within each level of $C$ the model is independence in a 3 × 3 table.",
-            "The degrees of freedom are $K(I - 1)(J - 1)$. Pass them first to `chdtrc`.",
+            r"The model lacks only $\lambda^{ABC}$. How many free parameters has that term?",
+            "Multiply each variable's number of levels less one. `chdtrc` takes the df first.",
         ],
-        explanation="There are 18 cells and $1 + 2 + 2 + 1 + 2 + 2 = 10$ parameters, which leaves "
-        "8 degrees of freedom. A true model would do this badly about one time in nine, so it is "
-        "not rejected at the 5% level.",
+        explanation="Eight odds ratios are replaced by one, which leaves 7 degrees of freedom. A "
+        "deviance "
+        "below its df is a good fit: the cities give no sign of differing.",
+    ),
+    Exercise(
+        "compare.stones_term",
+        Number(2),
+        data=datasets.kidney_stones,
+        reference=lambda t: fall(t, CONDITIONAL, HOMOGENEOUS),
+        mistakes={
+            m.MARGINAL_FOR_CONDITIONAL: lambda t: fall(t, "[A][B][C]", "[AB][C]"),
+            Mistake(
+                "whole_deviance",
+                "The smaller model's whole G²",
+                "That measures every kind of misfit. Subtract the G² of the model with the term.",
+            ): lambda t: fall(t, CONDITIONAL, "[ABC]"),
+            Mistake(
+                "larger_deviance",
+                "The larger model's G²",
+                "That is the misfit that remains. The question is how much the term removed.",
+            ): lambda t: fall(t, HOMOGENEOUS, "[ABC]"),
+        },
+        hints=[
+            "The smaller model says that A and B are independent given C.",
+            "Fit it, and fit it again with `[AB]` added. Subtract the two values of `.g2`.",
+        ],
+        explanation="The fall is short of the 3.84 needed on 1 degree of freedom, so the test does "
+        "not "
+        "show a difference between the operations. Nor does it show that there is none.",
     ),
     Exercise(
         "compare.nested",
@@ -258,6 +285,260 @@ EXERCISES = [
         explanation=r"In b and c the first model has $\lambda^{AB}$ and the second does not, while "
         r"the second has $\lambda^{BC}$ and the first does not. Every model is nested in the "
         "saturated one, so the test of a model's own $G^2$ is a special case of this test.",
+    ),
+    Exercise(
+        "compare.ranking_by_p",
+        Choice("abcd"),
+        reference="c",
+        mistakes={
+            Mistake(
+                "small_p_as_good",
+                "A small p-value taken for a good model",
+                "Here a small p-value means misfit. Look at which models have one.",
+            ): "a",
+            Mistake(
+                "p_rescaled",
+                "A p-value rescaled",
+                "The degrees of freedom are in each p-value already.",
+            ): "b",
+            Mistake(
+                "p_as_probability_of_model",
+                "A p-value taken for a model's probability",
+                "It says how surprising the misfit would be if the model were true, and no more.",
+            ): "d",
+        },
+        hints=[
+            "What is the $G^2$ of the saturated model, for any table?",
+            "Can a rule that always picks the same model be learning from the data?",
+        ],
+        explanation="A p-value is not the probability that a model is true, and it gives no credit "
+        "for "
+        "being simple. To rank models, use a criterion that charges for parameters.",
+    ),
+    Exercise(
+        "compare.larger_survey",
+        Choice("abc"),
+        reference="a",
+        mistakes={
+            Mistake(
+                "penalty_only",
+                "Only the penalty grown",
+                "The penalty does grow. So does G², when every count is multiplied by ten.",
+            ): "b",
+            Mistake(
+                "g2_as_strength",
+                "G² taken for a strength",
+                "G² measures evidence, and more people give more of it.",
+            ): "c",
+        },
+        hints=[
+            r"In $2 \sum n \log(n / \hat m)$, what happens if $n$ and $\hat m$ are both ten times "
+            r"as large?",
+            r"And what happens to $\log N$?",
+        ],
+        explanation="The fall in $G^2$ grows from 10 to 102, and the penalty for two parameters "
+        "only from "
+        "14.9 to 19.5.",
+    ),
+    Exercise(
+        "compare.cities_aic",
+        Number(1),
+        reference=158.87 - 5.20 - 2 * 7,
+        mistakes={
+            Mistake(
+                "no_penalty",
+                "No penalty for parameters",
+                "This is the difference in G² alone. The two models are not of the same size.",
+            ): 158.87 - 5.20,
+            Mistake(
+                "df_penalised",
+                "Degrees of freedom for parameters",
+                "The penalty is for the parameters that a model uses: the cells minus its df.",
+            ): 158.87 - 5.20 + 2 * 7,
+            Mistake(
+                "penalty_halved",
+                "A penalty of 1 a parameter",
+                "Look again at what multiplies k in the formula.",
+            ): 158.87 - 5.20 - 7,
+        },
+        hints=[
+            "The table has 32 cells, so $k$ is 32 minus the degrees of freedom.",
+            "Work out $G^2 + 2k$ for each model, and subtract in the order asked.",
+        ],
+        explanation="Letting the share of smokers differ between the cities costs 7 parameters, or "
+        "14 "
+        "points, and gains 154. A difference in AIC has no p-value; it is read as it stands.",
+    ),
+    Exercise(
+        "compare.residual",
+        Number(2),
+        data=lambda: datasets.titanic().margin("travel_class", "sex", "survived"),
+        reference=residual("pearson"),
+        mistakes={
+            Mistake(
+                "raw_residual",
+                "The raw difference",
+                "This is in people. Scale it by how much a count of that size varies.",
+            ): in_cell(lambda n, fitted: n - fitted),
+            Mistake(
+                "no_square_root",
+                "Divided by the fitted count itself",
+                "The fitted count is the variance. Divide by the standard deviation.",
+            ): in_cell(lambda n, fitted: (n - fitted) / fitted),
+            Mistake(
+                "squared_residual",
+                "The cell's share of X²",
+                "This is the residual squared, which has lost its sign.",
+            ): in_cell(lambda n, fitted: (n - fitted) ** 2 / fitted),
+            Mistake(
+                "observed_below",
+                "Scaled by the observed count",
+                "The square root is that of the fitted count.",
+            ): in_cell(lambda n, fitted: (n - fitted) / np.sqrt(n)),
+            Mistake(
+                "adjusted_for_pearson",
+                "The adjusted residual",
+                "This is the kind drawn above. The exercise asks for the plain Pearson residual.",
+            ): residual("adjusted"),
+            m.ROUNDED_TOO_EARLY: in_cell(
+                lambda n, fitted: (n - round(fitted)) / np.sqrt(round(fitted))
+            ),
+        },
+        hints=[
+            "You need that cell of `ship`, and the same cell of the fit's `.fitted`.",
+            "Subtract fitted from observed, and divide by the square root of fitted.",
+        ],
+        explanation="88 survived where the model expects about 60. It gives women the same "
+        "advantage in every class, but in third class their advantage was much smaller than in "
+        "the others. That is the three-way interaction which the model leaves out.",
+    ),
+    Exercise(
+        "compare.bootstrap",
+        SampledProbability(3, draws=10_000),
+        data=lambda: np.array([[5, 1], [2, 4]]),
+        reference=bootstrap_limit,
+        mistakes={
+            CHI_SQUARE_P: g2_p,
+            Mistake(
+                "ties_left_out",
+                "Ties left out",
+                "Many small tables have exactly the observed G², and they count too. Rounding "
+                "error can break a tie, so test `simulated >= observed - 1e-9`.",
+            ): lambda t: bootstrap_limit(t, ties=False),
+            Mistake(
+                "not_refitted",
+                "The model is not refitted",
+                "Each simulated table needs fitted counts of its own, from its own margins.",
+            ): lambda t: bootstrap_limit(t, refit=False),
+            Mistake(
+                "fisher_for_bootstrap",
+                "Fisher's test in place of the bootstrap",
+                "This holds the row and column totals fixed. The bootstrap fixes only N.",
+            ): lambda t: models.fisher_exact(t).p_value,
+        },
+        hints=[
+            'Fit `"[A][B]"` to the table first.',
+            "The fit has a method `bootstrap`, and its result has a `p_value`.",
+        ],
+        explanation="The χ² approximation gives 0.071, so again it overstates the evidence. Your "
+        "figure changes with the seed by about 0.003. More tables would shrink that error, but "
+        "only more cuttings would tell you more about the powder.",
+    ),
+    Exercise(
+        "compare.arthritis_fisher",
+        Probability(4),
+        data=lambda: datasets.arthritis().given(sex="male").values,
+        reference=fisher_after(any_better),
+        mistakes={
+            Mistake(
+                "column_dropped",
+                "A column dropped",
+                "Merging adds the counts of two columns. Nobody is left out.",
+            ): fisher_after(lambda men: [men[:, 0], men[:, 2]]),
+            Mistake(
+                "other_columns_merged",
+                "The other two columns merged",
+                "Keep the first column, of those who did not improve, by itself.",
+            ): fisher_after(lambda men: [men[:, :2].sum(axis=1), men[:, 2]]),
+            CHI_SQUARE_P: lambda men: (
+                models.loglinear(np.column_stack(any_better(men)), "[A][B]").p_value
+            ),
+        },
+        hints=[
+            "The merged table is 2 × 2: treatment by improved or not.",
+            "`np.column_stack` joins `men[:, 0]` and the row sums of `men[:, 1:]`.",
+        ],
+        explanation="It is just below 0.05, and the other way of merging gives 0.18. That is why "
+        "the "
+        "merging must be chosen before you look.",
+    ),
+    Exercise(
+        "compare.case",
+        Brackets(("influence", "home_type", "contact")),
+        data=lambda: models.rank_models(
+            datasets.housing().margin("influence", "home_type", "contact")
+        ),
+        reference=lambda ranked: ranked["BIC"].idxmin(),
+        mistakes={
+            Mistake(
+                "aic_for_bic",
+                "AIC in place of BIC",
+                "That criterion looks for the best prediction of a fresh sample.",
+            ): lambda ranked: ranked["AIC"].idxmin(),
+            Mistake(
+                "closest_fit",
+                "The closest fit",
+                "The saturated model always fits best. Charge for its parameters.",
+            ): "[ABC]",
+        },
+        hints=[
+            "`.margin(...)` keeps the variables that you name, in that order.",
+            "Of the two criteria, one looks for the model most likely to have produced the data.",
+        ],
+        explanation="Contact goes with both influence and the kind of home, and given contact "
+        "those two "
+        "are independent. AIC would add the third pair, so report that this part is a close call.",
+    ),
+]
+
+RETIRED = [
+    Exercise(
+        "compare.p_value",
+        Probability(3),
+        data=lambda: Model(CONDITIONAL).df(STUDY_SHAPE),
+        reference=lambda df: chi2_tail(STUDY_G2, df),
+        mistakes={
+            Mistake(
+                "lower_tail",
+                "The lower tail of χ²",
+                "This is the chance of a smaller G², as `cdf` gives it. A poor fit makes G² large.",
+            ): lambda df: 1 - chi2_tail(STUDY_G2, df),
+            m.PARAMETERS_FOR_DF: lambda df: chi2_tail(STUDY_G2, np.prod(STUDY_SHAPE) - df),
+            m.CONSTANT_NOT_COUNTED: lambda df: chi2_tail(STUDY_G2, df + 1),
+            Mistake(
+                "df_of_one_stratum",
+                "The degrees of freedom of one stratum",
+                "The model claims independence at every level of C, and each level adds its own "
+                "degrees of freedom.",
+            ): lambda df: chi2_tail(STUDY_G2, df // STUDY_SHAPE[2]),
+            Mistake(
+                "arguments_swapped",
+                "G² and df swapped",
+                "`chdtrc` takes the degrees of freedom first, unlike `scipy.stats.chi2.sf`.",
+            ): lambda df: chi2_tail(df, STUDY_G2),
+            Mistake(
+                "tail_doubled",
+                "The tail doubled",
+                "Misfit in either direction makes G² larger, so one tail already holds both.",
+            ): lambda df: 2 * chi2_tail(STUDY_G2, df),
+        },
+        hints=[
+            "Within each level of $C$ the model is independence in a 3 × 3 table.",
+            "The degrees of freedom are $K(I - 1)(J - 1)$. Pass them first to `chdtrc`.",
+        ],
+        explanation="There are 18 cells and $1 + 2 + 2 + 1 + 2 + 2 = 10$ parameters, which leaves "
+        "8 degrees of freedom. A true model would do this badly about one time in nine, so it is "
+        "not rejected at the 5% level.",
     ),
     Exercise(
         "kanji.g2_difference",
@@ -433,81 +714,6 @@ EXERCISES = [
         r"triangle $BCD$ has no bracket, because BIC finds $\lambda^{BCD}$ not worth its price. "
         "When you search 114 models, the winner owes something to luck, so look at the runners-up "
         "too, and trust the terms that they all share.",
-    ),
-    Exercise(
-        "compare.residual",
-        Number(2),
-        data=lambda: datasets.titanic().margin("travel_class", "sex", "survived"),
-        reference=residual("pearson"),
-        mistakes={
-            Mistake(
-                "raw_residual",
-                "The raw difference",
-                "This is in people. Scale it by how much a count of that size varies.",
-            ): in_cell(lambda n, fitted: n - fitted),
-            Mistake(
-                "no_square_root",
-                "Divided by the fitted count itself",
-                "The fitted count is the variance. Divide by the standard deviation.",
-            ): in_cell(lambda n, fitted: (n - fitted) / fitted),
-            Mistake(
-                "squared_residual",
-                "The cell's share of X²",
-                "This is the residual squared, which has lost its sign.",
-            ): in_cell(lambda n, fitted: (n - fitted) ** 2 / fitted),
-            Mistake(
-                "observed_below",
-                "Scaled by the observed count",
-                "The square root is that of the fitted count.",
-            ): in_cell(lambda n, fitted: (n - fitted) / np.sqrt(n)),
-            Mistake(
-                "adjusted_for_pearson",
-                "The adjusted residual",
-                "This is the kind drawn above. The exercise asks for the plain Pearson residual.",
-            ): residual("adjusted"),
-            m.ROUNDED_TOO_EARLY: in_cell(
-                lambda n, fitted: (n - round(fitted)) / np.sqrt(round(fitted))
-            ),
-        },
-        hints=[
-            "You need that cell of `ship`, and the same cell of the fit's `.fitted`.",
-            "Subtract fitted from observed, and divide by the square root of fitted.",
-        ],
-        explanation="88 survived where the model expects about 60. It gives women the same "
-        "advantage in every class, but in third class their advantage was much smaller than in "
-        "the others. That is the three-way interaction which the model leaves out.",
-    ),
-    Exercise(
-        "compare.bootstrap",
-        SampledProbability(3, draws=10_000),
-        data=lambda: np.array([[5, 1], [2, 4]]),
-        reference=bootstrap_limit,
-        mistakes={
-            CHI_SQUARE_P: g2_p,
-            Mistake(
-                "ties_left_out",
-                "Ties left out",
-                "Many small tables have exactly the observed G², and they count too. Rounding "
-                "error can break a tie, so test `simulated >= observed - 1e-9`.",
-            ): lambda t: bootstrap_limit(t, ties=False),
-            Mistake(
-                "not_refitted",
-                "The model is not refitted",
-                "Each simulated table needs fitted counts of its own, from its own margins.",
-            ): lambda t: bootstrap_limit(t, refit=False),
-            Mistake(
-                "fisher_for_bootstrap",
-                "Fisher's test in place of the bootstrap",
-                "This holds the row and column totals fixed. The bootstrap fixes only N.",
-            ): lambda t: models.fisher_exact(t).p_value,
-        },
-        hints=[
-            'Fit `"[A][B]"` to the table first.',
-            "The fit has a method `bootstrap`, and its result has a `p_value`.",
-        ],
-        explanation="The χ² approximation gives 0.071, so again it overstates the evidence. Your "
-        "figure changes with the seed by about 0.003. More tables would shrink that error, but "
-        "only more cuttings would tell you more about the powder.",
     ),
     Exercise(
         "compare.merged_fisher",

@@ -64,7 +64,32 @@ def ship_residual():
     return fit.resid_pearson.to_numpy().reshape(4, 2, 2)[2, 0, 1]
 
 
+def stones_term():
+    fits = (poisson_fit(datasets.kidney_stones(), f) for f in ("a*c + b*c", "(a + b + c)**2"))
+    return np.subtract(*(fit.deviance for fit in fits))
+
+
+def cities_aic():
+    fits = (poisson_fit(datasets.china_smoking(), f) for f in ("a*b + b*c", "(a + b + c)**2"))
+    return np.subtract(*(fit.aic for fit in fits))
+
+
+def homes():
+    table = datasets.housing().margin("influence", "home_type", "contact")
+    pairs = (chosen for size in range(4) for chosen in combinations(["ab", "ac", "bc"], size))
+    options = [[*"abc", *chosen] for chosen in pairs]
+    fits = {brackets(terms): fit_terms(table, terms) for terms in options}
+    return min(fits, key=lambda name: fits[name].deviance - fits[name].df_resid * np.log(1681))
+
+
 ROUTES = {
+    "compare.cities_fit": lambda: chi2.sf(5.196, 32 - 25),
+    "compare.stones_term": stones_term,
+    "compare.ranking_by_p": lambda: "c",
+    "compare.larger_survey": lambda: "a",
+    "compare.cities_aic": cities_aic,
+    "compare.arthritis_fisher": lambda: fisher_exact([[10, 1], [7, 7]]).pvalue,
+    "compare.case": homes,
     "compare.deviance": lambda: deviance,
     "compare.p_value": lambda: chi2.sf(13.1, 18 - 10),
     "compare.nested": lambda: ["e", "a", "d"],

@@ -14,6 +14,7 @@ from checker.answers import (
     Exercise,
     Function,
     Mistake,
+    Number,
     Probability,
     Sampled,
     SampledProbability,
@@ -97,6 +98,23 @@ def _unseen_draws() -> list[tuple[np.ndarray]]:
     ]
 
 
+def _survival() -> np.ndarray:
+    return models.cell_summary(datasets.poisons(), "hours", "poison", "treatment").mean.values
+
+
+def _left(table: np.ndarray) -> float:
+    return effect(table, (0, 1))[1, 3]
+
+
+def _arthritis() -> np.ndarray:
+    counts = datasets.arthritis().margin("treatment", "improvement")
+    return models.table_posterior(counts, seed=10).probabilities
+
+
+def _gain_above(shares: np.ndarray, threshold: float = 0.3) -> Estimate:
+    return _gap_above(shares.T[::-1], threshold)
+
+
 EXERCISES = [
     Exercise(
         "twice.both_ways",
@@ -129,30 +147,55 @@ EXERCISES = [
         r"is a quarter of the log odds ratio: $\frac14\log 1.8 = 0.147$.",
     ),
     Exercise(
-        "twice.fourth_cell",
-        Cells(1),
-        data=lambda: np.array([20, 30, 50]),
-        reference=lambda y: np.array([_fourth_cell(y), np.exp(_fourth_cell(np.log(y)))]),
+        "twice.poisons_scale",
+        Choice("abc"),
+        reference="c",
         mistakes={
             Mistake(
-                "scales_swapped",
-                "The two scales swapped",
-                "Equal differences belong to the original scale, and equal ratios to the log "
-                "scale.",
-            ): lambda y: np.array([np.exp(_fourth_cell(np.log(y))), _fourth_cell(y)]),
+                "small_gaps_magnified",
+                "Only half of what logarithms do",
+                "They do stretch the small gaps. Is that the pair of gaps drawing apart, or "
+                "together?",
+            ): "a",
             Mistake(
-                "left_on_log_scale",
-                "Left on the log scale",
-                "The second number is a logarithm. Turn it back into the original units.",
-            ): lambda y: np.array([_fourth_cell(y), _fourth_cell(np.log(y))]),
+                "order_as_size",
+                "The order taken for the size",
+                "The order is kept, but an interaction compares the sizes of gaps.",
+            ): "b",
         },
         hints=[
-            "With no interaction, the step from the first column to the second is the same in "
-            "both rows.",
-            "On the original scale that step is a difference. On the log scale it is a ratio.",
+            "On the log scale, a gap is a ratio.",
+            "Compare 8.8 ÷ 4.1 with 3.4 ÷ 2.1. Are they more alike than the two differences?",
         ],
-        explanation="Adding 10 again gives 60, and multiplying by 1.5 again gives 75. Whichever "
-        "value the cell really has, there is an interaction on at least one of the two scales.",
+        explanation="One gap is nearly four times the other in hours, but the ratios are 2.1 and "
+        "1.6. "
+        "When effects multiply, logarithms remove much of the interaction.",
+    ),
+    Exercise(
+        "twice.poisons_factor",
+        Number(3),
+        data=_survival,
+        reference=lambda t: np.exp(_left(np.log(t))),
+        mistakes={
+            Mistake(
+                "left_on_log_scale",
+                "Still on the log scale",
+                "This is what is left of the logarithm. One step remains to reach the factor.",
+            ): lambda t: _left(np.log(t)),
+            Mistake(
+                "left_in_hours",
+                "The interaction in hours",
+                "Take the logarithms before you take out the main effects.",
+            ): _left,
+            m.LOG10: lambda t: np.exp(_left(np.log10(t))),
+        },
+        hints=[
+            "`left_over` takes any two-way table, and `np.log` keeps its shape.",
+            "Poison II is row 1, and treatment D is column 3.",
+        ],
+        explanation="That cell's mean is about 12% longer than the main effects predict. What is "
+        "left of "
+        "logarithms is a factor, and 1 means no interaction.",
     ),
     Exercise(
         "twice.every_scale",
@@ -182,37 +225,6 @@ EXERCISES = [
         explanation="In the last table the first row rises and the second falls, and that stays "
         "so on any scale. Of the others, the first is additive in logs, the second in square "
         "roots and the third as it stands.",
-    ),
-    Exercise(
-        "twice.cell_eap",
-        Probability(3),
-        data=lambda: np.array(EXAM),
-        reference=lambda t: (t[0, 0] + 1) / (t + 1).sum(),
-        mistakes={
-            m.PRIOR_LEFT_OUT: lambda t: t[0, 0] / t.sum(),
-            Mistake(
-                "prior_not_in_total",
-                "The prior missing from the total",
-                "Every cell gains 1, so the total grows too.",
-            ): lambda t: (t[0, 0] + 1) / t.sum(),
-            Mistake(
-                "prior_in_one_cell",
-                "The prior added to one cell",
-                "The total gains 1 for each of the cells, not 1 in all.",
-            ): lambda t: (t[0, 0] + 1) / (t.sum() + 1),
-            Mistake(
-                "rate_for_cell_probability",
-                "A rate within the row",
-                "This is the pass rate of those in a group. A cell probability is a share of "
-                "all the students.",
-            ): lambda t: (t[0, 0] + 1) / (t[0] + 1).sum(),
-        },
-        hints=[
-            "Write down the four parameters of the posterior first.",
-            "They are `exam + 1`. Divide the first by their sum.",
-        ],
-        explanation="The posterior is Dirichlet(28, 5, 13, 8), so the EAP is 28/54 = 0.519. The "
-        "observed share, 0.54, has moved slightly towards 1/4.",
     ),
     Exercise(
         "twice.lambda_draws",
@@ -311,37 +323,25 @@ EXERCISES = [
         "higher, but not that they are much higher, although the observed ratio is 3.94.",
     ),
     Exercise(
-        "twice.rate_difference",
+        "twice.too_sure",
         SampledProbability(3),
-        data=_posterior,
-        reference=lambda post: _gap_above(_rates(post)),
+        data=lambda: _posterior(((81, 6), (234, 36))),
+        reference=lambda post: Estimate.mean(post.odds_ratio() > 1.5),
         mistakes={
-            replace(
-                m.THRESHOLD_IGNORED,
-                nudge="This compares with no difference, or next to none. Check the threshold, and "
-                "that it is in the same units as the difference.",
-            ): lambda post: _gap_above(_rates(post), 0),
             Mistake(
-                "shares_of_columns",
-                "Shares of the columns",
-                "This divides by those who passed, or failed. A pass rate divides by its row.",
-            ): lambda post: _gap_above(_rates(post, axis=1)),
-            PILOT_FOR_EXAM: lambda _: _gap_above(_rates(_posterior(PILOT))),
-            Mistake(
-                "cell_probabilities_for_rates",
-                "Cell probabilities for rates",
-                "A cell probability is a share of all the students. Divide it by its own row's "
-                "total, draw by draw.",
-            ): lambda post: _gap_above(post.probabilities[:, :, 0].T),
-            m.PRIOR_LEFT_OUT: lambda _: _gap_above(_rates(_posterior(prior=0))),
+                "averaged_first",
+                "The draws averaged first",
+                "One averaged table is either above the threshold or not. Summarise last.",
+            ): lambda post: 1.0,
+            m.THRESHOLD_IGNORED: lambda post: Estimate.mean(post.odds_ratio() > 1),
         },
         hints=[
-            "Each draw gives two pass rates, one for each row.",
-            "Start from `models.table_posterior(exam).probabilities`, and follow the cell above.",
+            "What is the shape of `q` in the flawed code?",
+            "There should be 100,000 odds ratios to compare with the threshold.",
         ],
-        explanation="About 0.74. The threshold came from the college's decision and not from "
-        "statistics. Bear in mind that students who choose to join a group may differ in other "
-        "ways, so organised groups might achieve less.",
+        explanation="Averaging the draws first throws the uncertainty away, and leaves a "
+        "probability of 0 "
+        "or 1. With only six failures in one cell, the truth is far from sure.",
     ),
     Exercise(
         "twice.department",
@@ -395,6 +395,124 @@ EXERCISES = [
         explanation="About 0.26, against 0.49 for E, so the ranking is far from settled. "
         "Multiplying five separate probabilities gives too little: all five comparisons involve "
         "C, and a draw in which C is high tends to win them together.",
+    ),
+    Exercise(
+        "twice.case",
+        SampledProbability(3),
+        data=_arthritis,
+        reference=lambda p: _gain_above(p[:, :, 2] / p.sum(axis=2)),
+        mistakes={
+            m.THRESHOLD_IGNORED: lambda p: _gain_above(p[:, :, 2] / p.sum(axis=2), 0),
+            Mistake(
+                "cell_probabilities_for_rates",
+                "Cell probabilities for rates",
+                "A cell probability is a share of all the patients. Divide it by its own row's "
+                "total.",
+            ): lambda p: _gain_above(p[:, :, 2]),
+            Mistake(
+                "any_improvement", "Any improvement", "Her standard is about the last column alone."
+            ): lambda p: _gain_above(1 - p[:, :, 0] / p.sum(axis=2)),
+        },
+        hints=[
+            "Sum over sex with `.margin`, and draw the cell probabilities of that table.",
+            "Turn each drawn row into a rate, as for the reminders, and subtract draw by draw.",
+        ],
+        explanation="The treatment almost surely helps, but there are about two chances in five "
+        "that it "
+        "helps less than she asks. The threshold came from her, and not from statistics.",
+    ),
+]
+
+RETIRED = [
+    Exercise(
+        "twice.fourth_cell",
+        Cells(1),
+        data=lambda: np.array([20, 30, 50]),
+        reference=lambda y: np.array([_fourth_cell(y), np.exp(_fourth_cell(np.log(y)))]),
+        mistakes={
+            Mistake(
+                "scales_swapped",
+                "The two scales swapped",
+                "Equal differences belong to the original scale, and equal ratios to the log "
+                "scale.",
+            ): lambda y: np.array([np.exp(_fourth_cell(np.log(y))), _fourth_cell(y)]),
+            Mistake(
+                "left_on_log_scale",
+                "Left on the log scale",
+                "The second number is a logarithm. Turn it back into the original units.",
+            ): lambda y: np.array([_fourth_cell(y), _fourth_cell(np.log(y))]),
+        },
+        hints=[
+            "With no interaction, the step from the first column to the second is the same in "
+            "both rows.",
+            "On the original scale that step is a difference. On the log scale it is a ratio.",
+        ],
+        explanation="Adding 10 again gives 60, and multiplying by 1.5 again gives 75. Whichever "
+        "value the cell really has, there is an interaction on at least one of the two scales.",
+    ),
+    Exercise(
+        "twice.cell_eap",
+        Probability(3),
+        data=lambda: np.array(EXAM),
+        reference=lambda t: (t[0, 0] + 1) / (t + 1).sum(),
+        mistakes={
+            m.PRIOR_LEFT_OUT: lambda t: t[0, 0] / t.sum(),
+            Mistake(
+                "prior_not_in_total",
+                "The prior missing from the total",
+                "Every cell gains 1, so the total grows too.",
+            ): lambda t: (t[0, 0] + 1) / t.sum(),
+            Mistake(
+                "prior_in_one_cell",
+                "The prior added to one cell",
+                "The total gains 1 for each of the cells, not 1 in all.",
+            ): lambda t: (t[0, 0] + 1) / (t.sum() + 1),
+            Mistake(
+                "rate_for_cell_probability",
+                "A rate within the row",
+                "This is the pass rate of those in a group. A cell probability is a share of "
+                "all the students.",
+            ): lambda t: (t[0, 0] + 1) / (t[0] + 1).sum(),
+        },
+        hints=[
+            "Write down the four parameters of the posterior first.",
+            "They are `exam + 1`. Divide the first by their sum.",
+        ],
+        explanation="The posterior is Dirichlet(28, 5, 13, 8), so the EAP is 28/54 = 0.519. The "
+        "observed share, 0.54, has moved slightly towards 1/4.",
+    ),
+    Exercise(
+        "twice.rate_difference",
+        SampledProbability(3),
+        data=_posterior,
+        reference=lambda post: _gap_above(_rates(post)),
+        mistakes={
+            replace(
+                m.THRESHOLD_IGNORED,
+                nudge="This compares with no difference, or next to none. Check the threshold, and "
+                "that it is in the same units as the difference.",
+            ): lambda post: _gap_above(_rates(post), 0),
+            Mistake(
+                "shares_of_columns",
+                "Shares of the columns",
+                "This divides by those who passed, or failed. A pass rate divides by its row.",
+            ): lambda post: _gap_above(_rates(post, axis=1)),
+            PILOT_FOR_EXAM: lambda _: _gap_above(_rates(_posterior(PILOT))),
+            Mistake(
+                "cell_probabilities_for_rates",
+                "Cell probabilities for rates",
+                "A cell probability is a share of all the students. Divide it by its own row's "
+                "total, draw by draw.",
+            ): lambda post: _gap_above(post.probabilities[:, :, 0].T),
+            m.PRIOR_LEFT_OUT: lambda _: _gap_above(_rates(_posterior(prior=0))),
+        },
+        hints=[
+            "Each draw gives two pass rates, one for each row.",
+            "Start from `models.table_posterior(exam).probabilities`, and follow the cell above.",
+        ],
+        explanation="About 0.74. The threshold came from the college's decision and not from "
+        "statistics. Bear in mind that students who choose to join a group may differ in other "
+        "ways, so organised groups might achieve less.",
     ),
     Exercise(
         "twice.fifty_fifty",

@@ -6,6 +6,8 @@ import numpy as np
 from scipy import stats
 from scipy.special import logit
 
+from checker import datasets
+
 MEN = [[512, 353, 120, 138, 53, 22], [313, 207, 205, 279, 138, 351]]
 WOMEN = [[89, 17, 202, 131, 94, 24], [19, 8, 391, 244, 299, 317]]
 
@@ -36,7 +38,25 @@ def every_scale():
     return "abcd"[np.argmin([np.sign(np.diff(table)).prod() for table in tables])]
 
 
+def poisons_factor():
+    means = datasets.poisons().pivot_table("hours", "poison", "treatment", observed=True).to_numpy()
+    return means[1, 3] * stats.gmean(means, None) / stats.gmean(means[1]) / stats.gmean(means[:, 3])
+
+
+def two_rates(seed, first, second):
+    return np.random.default_rng(seed).beta(*np.transpose([first, second]), (100_000, 2)).T
+
+
+def too_sure(seed):
+    by_open, by_keyhole = logit(two_rates(seed, (82, 7), (235, 37)))
+    return np.mean(by_open - by_keyhole > math.log(1.5))
+
+
 ROUTES = {
+    "twice.poisons_scale": lambda: "c",
+    "twice.poisons_factor": poisons_factor,
+    "twice.too_sure": too_sure,
+    "twice.case": lambda seed: np.mean(np.subtract(*two_rates(seed, (22, 22), (8, 38))) > 0.3),
     "twice.both_ways": lambda: [(24 - 40 - 30 + 90) / 4, math.log(24 * 90 / (40 * 30)) / 4],
     "twice.fourth_cell": lambda: (60, 75),
     "twice.every_scale": every_scale,
