@@ -2,14 +2,16 @@
 
     python benchmarks/grading.py [--assignment NAME] [--size 120] [--stock 12] [--large 1000]
 
-Each notebook draws a figure, and is really run before it is handed in. The large class has its
-records made without a kernel, and borrows its other outputs. Whole commands are timed, start-up
-included, with confinement on. Needs Linux.
+Students make the key's mistakes, and a third make one that nothing explains. Each notebook draws a
+figure, and is really run before it is handed in. The large class has its records made without a
+kernel, and borrows its other outputs. Whole commands are timed, start-up included, with confinement
+on. Needs Linux.
 """
 
 import argparse
 import json
 import os
+import random
 import subprocess
 import sys
 import tempfile
@@ -26,12 +28,13 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import psutil
 from nbformat import v4
 
+from checker.answers import Number
 from checker.grading.course import Course, write_whole
 from checker.grading.course.configuration import CONFIG_FILE, HOOKS, load_config
 from checker.grading.execution.runner import Runner
 from checker.grading.gradebook.nbgraders import open_gradebook
 from checker.grading.notebook.repair import repair
-from checker.grading.setup.simulation import Notebook, Simulator, simulated_ids
+from checker.grading.setup.simulation import Notebook, Simulator, cell, simulated_ids
 
 FIGURE = "import matplotlib.pyplot as plt\nplt.hist(np.random.default_rng().normal(size=99));"
 CORES = len(os.sched_getaffinity(0))
@@ -77,6 +80,12 @@ def peak_bytes(process: psutil.Process) -> int:
 
 def written(students: Simulator, student_id: str) -> Notebook:
     notebook = students.typical(student_id)
+    chance = random.Random(f"unforeseen {student_id}")
+    if chance.random() < 1 / 3:
+        numbers = [each.id for each in students.key.questions if type(each.kind) is Number]
+        name = chance.choice(numbers)
+        answer = cell(notebook, f"answer_{name}")
+        answer["source"] = "".join(answer["source"]) + f"\n{name} = {name} * 1.37"
     notebook["cells"].append(dict(v4.new_code_cell("import numpy as np\n" + FIGURE)))
     return notebook
 
