@@ -15,6 +15,7 @@ from nbformat import NotebookNode
 
 from checker.answers import Mark
 from checker.diagnosis import Program, Work, explain, is_explained
+from checker.diagnosis.likeness import Likeness
 from checker.exercises.solutions import Solutions
 from checker.syntax import parse_cell
 
@@ -41,7 +42,10 @@ class Explainer:
         name, work = mark.question.id, None
         # A key file does not need its notebook's solutions to run, and marking must not either.
         with suppress(Exception):
-            work = Work(working().before(name), self._program(name), steps=STEPS)
+            likeness = Likeness(mark.targets)
+            # Many slips end at a value such as 0, so the search would be long and show nothing.
+            if not likeness.is_common(likeness.read(answer)):
+                work = Work(working().before(name), self._program(name), steps=STEPS)
         return replace(mark, verdict=explain(mark.targets, answer, mark.verdict, work))
 
     def _program(self, name: str) -> Program:

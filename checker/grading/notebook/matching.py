@@ -17,7 +17,7 @@ def match(cells: list[Cell], originals: list[Any]) -> None:
     by_id = {original.get("id"): grade_id(original) for original in originals}
     for cell in cells:
         cell.role = cell.claims if cell.claims in roles else by_id.get(cell.id, "")
-    if roles <= {cell.role for cell in cells} and all(cell.role for cell in cells):
+    if roles <= {cell.role for cell in cells}:
         return
     for original in originals:
         if is_test(original):

@@ -12,17 +12,17 @@ SECRET = re.compile(
 
 
 def grade_id(cell: Any) -> str:
-    return cell.metadata.get("nbgrader", {}).get("grade_id", "")
+    return cell["metadata"].get("nbgrader", {}).get("grade_id", "")
 
 
 def is_answer(cell: Any) -> bool:
-    return bool(cell.metadata.get("nbgrader", {}).get("solution"))
+    return bool(cell["metadata"].get("nbgrader", {}).get("solution"))
 
 
 def is_test(cell: Any) -> bool:
-    roles = cell.metadata.get("nbgrader", {})
+    roles = cell["metadata"].get("nbgrader", {})
     by_hand = roles.get("solution") or roles.get("task")
-    return cell.cell_type == "code" and bool(roles.get("grade")) and not by_hand
+    return cell["cell_type"] == "code" and bool(roles.get("grade")) and not by_hand
 
 
 def variable(cell: Any) -> str:
