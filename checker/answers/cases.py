@@ -20,7 +20,7 @@ from checker.answers.value import Answer
 from checker.answers.verdict import Mistake
 from checker.i18n import tr
 
-TAG = "results"
+RESULTS, DRAWS = "results", "draws"  # the first item of a recorded answer
 CALLS = 2_000
 OPENING = 20  # the first calls, which show whether two functions use a generator alike
 LEVELS = np.array([0.1, 0.25, 0.5, 0.75, 0.9])
@@ -74,8 +74,8 @@ class Tried:
         """What is recorded. `Answer.of` calls this."""
         if all(result is None for result in self.results):
             return None
-        summary = _summary if self.random else np.asarray
-        return [TAG, *(summary(r) if isinstance(r, np.ndarray) else r for r in self.results)]
+        tag, summary = (DRAWS, _summary) if self.random else (RESULTS, np.asarray)
+        return [tag, *(summary(r) if isinstance(r, np.ndarray) else r for r in self.results)]
 
 
 def on_cases(function: Any, cases: Sequence[Any], random: bool = False) -> Tried:
@@ -106,6 +106,12 @@ def _summary(draws: np.ndarray) -> np.ndarray:
     return np.array([_fingerprint(draws), *quantiles.T.ravel()])
 
 
+def medians(summary: list[Any]) -> list[Any]:
+    """Those of each component of the draws that `summary` was made of."""
+    of_views = summary[1 + len(LEVELS) // 2 :: len(LEVELS)]
+    return of_views[: max(len(of_views) // 2 - 1, 1)]
+
+
 @dataclass(frozen=True)
 class Results(Kind):
     """What a function gave on its cases. The reference and each mistake are a `Tried`."""
@@ -123,7 +129,7 @@ class Results(Kind):
         if answer.is_blank:
             raise Blank
         match answer.value:
-            case [str(tag), *results] if tag == TAG:
+            case [str(tag), *results] if tag in (RESULTS, DRAWS):
                 return self._numbers(results)
         raise Malformed(tr("one that was not tried on its cases"))
 

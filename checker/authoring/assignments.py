@@ -71,10 +71,15 @@ class Master:
             lines = ", ".join(f'check("{q.id}", {q.id})' for q in self.key.questions)
             fault = tr("To match its key, its questions must end with {lines}.", lines=lines)
             raise BuildError([f"{self.path.name}: {fault}"])
-        if any(part.routes or part.cell.options.keys() & {"decimals", "kind"} for part in asked):
+        if any(
+            part.routes
+            or part.cell.options.keys() & {"decimals", "kind"}
+            or part.cell.options.get("points", question.points) != question.points
+            for part, question in zip(asked, self.key.questions, strict=True)
+        ):
             fault = tr(
-                "{key} is its key, so the mistakes and decimals in the notebook would be ignored. "
-                "Remove them, or the key.",
+                "{key} is its key, so the points, decimals and mistakes in the notebook would be "
+                "ignored. Remove them, or the key.",
                 key=self.key_path.name,
             )
             raise BuildError([f"{self.path.name}: {fault}"])

@@ -40,11 +40,9 @@ OPTIONS_LINE = re.compile(r"\A\s*### QUESTION\b(.*)")
 ROUTE = re.compile(r"^### (MISTAKE|ALSO)\b(.*(?:\n###(?! MISTAKE| ALSO) .*)*)", re.MULTILINE)
 CREDIT = re.compile(r"\A\s*credit *= *(\S+)")
 SECRET = re.compile(
-    r"^[ \t]*#+ *(?:(?i:(?:BEGIN|END)[ _]*SOLUTION)|MISTAKE|ALSO\b|(?i:mistake +credit))", re.M
+    r"^[ \t]*#+ *(?:(?i:(?:BEGIN|END)[ _]*SOLUTION)|MISTAKE\b|ALSO\b|(?i:mistake +credit))", re.M
 )
-RUBRIC = re.compile(
-    r"^[#*\s]*(model answer|marking guide|rubric|模範解答|採点基準)\W*?[*:：\n]", re.I
-)
+MODEL_ANSWER = re.compile(r"^[#*\s]*(model answer|模範解答|解答例)\W*?[*:：\n]", re.I)
 
 
 @dataclass(frozen=True)
@@ -184,7 +182,7 @@ def _options(node: Any) -> dict[str, Any]:
 
 def _check_text(text: str, options: dict[str, Any]) -> None:
     if "points" not in options:
-        if SECRET.search(text) or RUBRIC.match(text):
+        if SECRET.search(text) or MODEL_ANSWER.match(text):
             raise _Fault(
                 tr(
                     "Students would see this. Start a written question's cell with "

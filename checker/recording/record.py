@@ -14,7 +14,8 @@ from numbers import Integral
 import numpy as np
 
 from checker.answers import Answer
-from checker.answers.cases import TAG
+from checker.answers.cases import DRAWS, RESULTS, medians
+from checker.i18n import tr
 from checker.recording.recipes import Recipe
 
 FORMAT = 1
@@ -81,13 +82,19 @@ def shown(value: object) -> str:
     if answer.foreign is not None or answer.is_blank:
         return answer.foreign or ""
     match value := answer.single:
-        case [str(tag), *results] if tag == TAG:  # a function's
-            lines = (shown(each).replace("\n", "")[:200] for each in results)
+        case [str(tag), *results] if tag in (RESULTS, DRAWS):  # a function's
+            lines = (_result(each, tag).replace("\n", "")[:200] for each in results)
             return "\n".join(f"({number}) → {line}" for number, line in enumerate(lines, 1))
     if isinstance(value, list):
         cells = np.array(value, dtype=object)
         return np.array2string(cells, separator=", ", threshold=200, formatter={"all": _item})
     return _item(value)
+
+
+def _result(result: object, tag: str) -> str:
+    if tag == DRAWS and isinstance(result, list):
+        return tr("draws whose median is {median}", median=shown(medians(result)))
+    return shown(result)
 
 
 def _item(value: object) -> str:

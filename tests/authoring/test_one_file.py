@@ -1,5 +1,7 @@
 """The key that follows from an assignment's solution cells."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,6 +12,7 @@ from checker.authoring.assignments import Master
 from checker.exercises import solutions
 from checker.exercises.solutions import Solutions
 from checker.i18n import using_language
+from checker.recording.record import shown
 from tests.authoring.masters import question, write
 
 ID = "A0123"
@@ -185,7 +188,10 @@ def draw(means, n, rng):
 ### END SOLUTION
 check("draw", on_cases(draw, [(counts[0] / 10, counts[1])], random=True))
 ```"""
-    found = verdict(key(cell), draw=on_cases(draw, [(COUNTS[0] / 10, COUNTS[1])], random=True))
+    tried = on_cases(draw, [(COUNTS[0] / 10, COUNTS[1])], random=True)
+    medians = np.median(tried.results[0], axis=0)
+    assert json.loads(shown(tried).partition(" is ")[2]) == pytest.approx(medians, abs=0.01)
+    found = verdict(key(cell), draw=tried)
     assert (found.mistake or found.status) == outcome
 
 

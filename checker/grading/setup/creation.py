@@ -4,14 +4,18 @@ import json
 import logging
 import os
 import re
+import sqlite3
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
+from sqlalchemy import Pool, event
 
 from checker.exercises.keys import Package
 from checker.grading.course import COURSE_FORMAT, SETTINGS, Course, exclusively, write_whole
@@ -40,7 +44,9 @@ def init_course(root: Path, language: str | None, sources: Sequence[Path], build
                 folder=course.root,
             )
         )
-    with exclusively(course), using_language(course.language):
+    is_new = not (course.root / CONFIG_FILE).exists() and not any(course.root.glob("*.db"))
+    haste = _without_waiting_for_the_disk() if is_new else nullcontext()
+    with exclusively(course), using_language(course.language), haste:
         _write_new(course.root / CONFIG_FILE, config_text().encode())
         for path in progress(sources, tr("Making the assignments")):
             name = path.stem
@@ -50,6 +56,21 @@ def init_course(root: Path, language: str | None, sources: Sequence[Path], build
             if name in course.assignments() and not course.release(name).exists():
                 _generate(course, name)
     return course
+
+
+@contextmanager
+def _without_waiting_for_the_disk() -> Iterator[None]:
+    """nbgrader commits each cell on its own. A gradebook with no marks has nothing to lose."""
+
+    def relax(connection: Any, record: object) -> None:
+        if isinstance(connection, sqlite3.Connection):
+            connection.execute("PRAGMA synchronous = OFF")
+
+    event.listen(Pool, "connect", relax)
+    try:
+        yield
+    finally:
+        event.remove(Pool, "connect", relax)
 
 
 def describe_course(course: Course) -> str:
