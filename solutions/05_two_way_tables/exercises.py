@@ -62,6 +62,34 @@ def _unseen_tables() -> list[tuple[np.ndarray]]:
     return [(np.array(table),) for table in tables]
 
 
+MAIN_EFFECTS = routes.Routes(
+    reference=lambda t: _first_effects(np.log(t)),
+    mistakes={
+        m.LOG10: lambda t: _first_effects(np.log10(t)),
+        m.LOG2: lambda t: _first_effects(np.log2(t)),
+        m.LOG_OF_MEAN: lambda t: _above_first(np.log(_means(t))),
+        replace(
+            m.LOG_OF_MEAN,
+            nudge="The constant is right. For the row and the column too, take the logs "
+            "before averaging.",
+        ): lambda t: _above_first([_lambdas(t, ""), *np.log(_means(t)[1:])]),
+        Mistake(
+            "effects_from_totals",
+            "Effects from the totals",
+            "These belong to the independence model. For the saturated model, average the "
+            "logs of the observed cells.",
+        ): lambda t: _first_effects(np.log(_fitted(t))),
+        m.LOWER_ORDER_LEFT_IN: lambda t: _means(np.log(t)),
+        m.DUMMY_CODING: lambda t: _first_effects(np.log(t)) * [1, 2, 2],
+        m.NO_LOG: _first_effects,
+        Mistake(
+            "row_for_column",
+            "Row and column swapped",
+            "A row's mean runs along axis=1, and a column's along axis=0.",
+        ): lambda t: _first_effects(np.log(t))[[0, 2, 1]],
+    },
+)
+
 EXERCISES = [
     Exercise(
         "twoway.fitted",
@@ -123,43 +151,18 @@ EXERCISES = [
         "four times the *odds* of being on time, but only 1.75 times the probability.",
     ),
     Exercise(
-        "twoway.main_effect",
-        # The column effect alone would not do: on this table the totals give the same value.
+        "twoway.trial_effects",
         Cells(3),
-        data=datasets.breakfast,
-        reference=lambda t: _first_effects(np.log(t)),
-        mistakes={
-            m.LOG10: lambda t: _first_effects(np.log10(t)),
-            m.LOG2: lambda t: _first_effects(np.log2(t)),
-            m.LOG_OF_MEAN: lambda t: _above_first(np.log(_means(t))),
-            replace(
-                m.LOG_OF_MEAN,
-                nudge="The constant is right. For the row and the column too, take the logs "
-                "before averaging.",
-            ): lambda t: _above_first([_lambdas(t, ""), *np.log(_means(t)[1:])]),
-            Mistake(
-                "effects_from_totals",
-                "Effects from the totals",
-                "These belong to the independence model. For the saturated model, average the "
-                "logs of the observed cells.",
-            ): lambda t: _first_effects(np.log(_fitted(t))),
-            m.LOWER_ORDER_LEFT_IN: lambda t: _means(np.log(t)),
-            m.DUMMY_CODING: lambda t: _first_effects(np.log(t)) * [1, 2, 2],
-            m.NO_LOG: _first_effects,
-            Mistake(
-                "row_for_column",
-                "Row and column swapped",
-                "A row's mean runs along axis=1, and a column's along axis=0.",
-            ): lambda t: _first_effects(np.log(t))[[0, 2, 1]],
-        },
+        data=datasets.aspirin,
+        **MAIN_EFFECTS,
         hints=[
             "You need three means of logs: of all four cells, the first row and the first column.",
-            "The first column's logs are `np.log(breakfast[:, 0])`. An effect is a mean of logs "
+            "The first column's logs are `np.log(trial[:, 0])`. An effect is a mean of logs "
             "minus the constant.",
         ],
-        explanation="All four logs average 3.545, and so do those of the first row, whose effect "
-        "is therefore 0. The first column's average 3.748. The difference, 0.203, is positive "
-        "because being on time is the commoner outcome.",
+        explanation="The constant is 7.119, the row effect 0.147 and the column effect −2.176. "
+        "The last is far below 0 because heart attacks are rare. None of the three says whether "
+        "aspirin works.",
     ),
     Exercise(
         "breakfast.lambda_ab",
@@ -187,35 +190,33 @@ EXERCISES = [
         "same value up to its sign.",
     ),
     Exercise(
-        "twoway.lopsided",
+        "twoway.more_controls",
         Choice("abcd"),
         reference="c",
         mistakes={
             Mistake(
-                "row_size_as_association",
-                "A larger row taken for a stronger association",
-                "There are more punctual people in that row too. Have its odds changed?",
+                "odds_for_their_ratio",
+                "The odds taken for their ratio",
+                "The odds of cancer do fall, in both rows. By what factor in each?",
             ): "a",
             Mistake(
-                "column_effect_from_totals",
-                "A column effect read from the totals",
-                "That share does fall. But the effect comes from means of logs, and both columns' "
-                "means rise by the same amount.",
+                "risks_taken_as_fixed",
+                "The risks taken to be fixed",
+                "A risk divides by its row's total. Do the two totals grow by the same factor?",
             ): "b",
             Mistake(
-                "lambdas_as_shares",
-                "Every λ taken to describe shares",
-                "The saturated model reproduces the counts themselves. If they change, some λ "
-                "must change.",
+                "ratios_exchanged",
+                "The two ratios exchanged",
+                "Write each ratio with the 10 in it. From which does the 10 cancel?",
             ): "d",
         },
         hints=[
-            "Multiplying a row by 3 adds the same amount to both of its logs.",
-            'Try it: `models.loglinear([[60, 20], [90, 120]], "[AB]").lambdas`.',
+            "Both counts in the second column are multiplied by 10.",
+            "Odds divide by the second column, and a risk by the sum of both columns.",
         ],
-        explanation=r"Adding $\log 3$ to a whole row is absorbed by the constant and the row "
-        "effects. So the odds ratio does not depend on how many people you choose to recruit "
-        "from each row, which lets you study a rare group by seeking it out.",
+        explanation="The 10 cancels from the odds ratio, which stays at 2.97. The risk ratio "
+        "moves from 1.96 to 2.78, so here it only reflects how many controls were chosen. That "
+        "is why such studies report odds ratios.",
     ),
     Exercise(
         "twoway.lambda_table",
@@ -344,6 +345,146 @@ EXERCISES = [
         ],
         explanation="One line fits the model and one measures the misfit. In later chapters only "
         "the first line changes: $G^2$ is the same formula for every log-linear model.",
+    ),
+    Exercise(
+        "twoway.belted_odds",
+        Number(1),
+        data=lambda: np.array([10.205, 0.269, -1.945, -0.742]),
+        reference=lambda c: np.exp(-c[2] - c[3]),
+        mistakes={
+            Mistake(
+                "log_odds_for_odds",
+                "The log odds",
+                "This is a difference of log counts. Undo the logarithm.",
+            ): lambda c: -c[2] - c[3],
+            Mistake(
+                "unbelted_odds",
+                "The odds without a belt",
+                "When both x are 1, their product is 1 too.",
+            ): lambda c: np.exp(-c[2]),
+            Mistake(
+                "ratio_for_odds",
+                "The odds ratio for the odds",
+                "This compares the belted with the unbelted. Compare two cells of the belted.",
+            ): lambda c: np.exp(-c[3]),
+            Mistake(
+                "odds_of_injury",
+                "The odds of injury",
+                "This is the injured for each one unhurt. Turn it over.",
+            ): lambda c: np.exp(c[2] + c[3]),
+        },
+        hints=[
+            "You need two fitted counts. What are $x_A$ and $x_B$ in each?",
+            "Both have $x_A = 1$. Find their log counts, undo the logarithms, and divide.",
+        ],
+        explanation="The first two coefficients cancel, leaving $e^{1.945 + 0.742} = 14.7$. "
+        "Without a belt it is $e^{1.945} = 7.0$. The product term is the logarithm of the factor "
+        "between them, the odds ratio.",
+    ),
+    Exercise(
+        "twoway.fixed_margin",
+        Choice("abcd"),
+        reference="b",
+        mistakes={
+            Mistake(
+                "fitted_totals_doubted",
+                "The fitted totals are right",
+                "With no column effect the columns are fitted as equal, and here they are equal.",
+            ): "a",
+            Mistake(
+                "row_effect_dropped",
+                "The row effect dropped",
+                "That would claim that smokers and non-smokers are equally common.",
+            ): "c",
+            Mistake(
+                "same_g2_same_test",
+                "The same G² taken for the same test",
+                "G² is indeed the same. What else does a p-value depend on?",
+            ): "d",
+        },
+        hints=[
+            "Fit both models, and compare their fitted counts, G² and df.",
+            "Could a repeat of this study have given unequal column totals?",
+        ],
+        explanation="A degree of freedom is a way in which chance can move the table away from "
+        "the model. Chance could not move these totals, so the second df is imaginary, and it "
+        "makes the p-value too large.",
+    ),
+    Exercise(
+        "twoway.case",
+        Number(3),
+        data=lambda: models.odds_ratio(datasets.aspirin().values[::-1]),
+        reference=lambda r: np.exp(_log_interval(r)[1]),
+        mistakes={
+            Mistake(
+                "largest_benefit",
+                "The largest benefit",
+                "A smaller factor means a larger benefit. Take the end that is nearer to 1.",
+            ): lambda r: np.exp(_log_interval(r)[0]),
+            Mistake(
+                "estimate_for_end",
+                "The estimate itself",
+                "This is the best estimate. The cautious view needs an end of its interval.",
+            ): lambda r: r.estimate,
+            m.INVERTED_ODDS_RATIO: lambda r: np.exp(-_log_interval(r)[1]),
+            m.LOG_ODDS_RATIO: lambda r: _log_interval(r)[1],
+        },
+        hints=[
+            "Whose odds go on top? Look at which row of the table comes first.",
+            "No benefit would be a factor of 1. Which end of the interval is nearer to that?",
+        ],
+        explanation="The odds ratio is 0.546, with an interval of 0.429 to 0.694. Even on the "
+        "cautious view, aspirin cuts the odds by about 30%. Attacks are rare, so the risk ratio "
+        "is nearly the same.",
+    ),
+]
+
+RETIRED = [
+    Exercise(
+        "twoway.main_effect",
+        # The column effect alone would not do: on this table the totals give the same value.
+        Cells(3),
+        data=datasets.breakfast,
+        **MAIN_EFFECTS,
+        hints=[
+            "You need three means of logs: of all four cells, the first row and the first column.",
+            "The first column's logs are `np.log(breakfast[:, 0])`. An effect is a mean of logs "
+            "minus the constant.",
+        ],
+        explanation="All four logs average 3.545, and so do those of the first row, whose effect "
+        "is therefore 0. The first column's average 3.748. The difference, 0.203, is positive "
+        "because being on time is the commoner outcome.",
+    ),
+    Exercise(
+        "twoway.lopsided",
+        Choice("abcd"),
+        reference="c",
+        mistakes={
+            Mistake(
+                "row_size_as_association",
+                "A larger row taken for a stronger association",
+                "There are more punctual people in that row too. Have its odds changed?",
+            ): "a",
+            Mistake(
+                "column_effect_from_totals",
+                "A column effect read from the totals",
+                "That share does fall. But the effect comes from means of logs, and both columns' "
+                "means rise by the same amount.",
+            ): "b",
+            Mistake(
+                "lambdas_as_shares",
+                "Every λ taken to describe shares",
+                "The saturated model reproduces the counts themselves. If they change, some λ "
+                "must change.",
+            ): "d",
+        },
+        hints=[
+            "Multiplying a row by 3 adds the same amount to both of its logs.",
+            'Try it: `models.loglinear([[60, 20], [90, 120]], "[AB]").lambdas`.',
+        ],
+        explanation=r"Adding $\log 3$ to a whole row is absorbed by the constant and the row "
+        "effects. So the odds ratio does not depend on how many people you choose to recruit "
+        "from each row, which lets you study a rare group by seeking it out.",
     ),
     Exercise(
         "twoway.poisson",

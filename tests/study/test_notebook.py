@@ -9,10 +9,10 @@ SHARE = "start.share_late"
 
 
 def test_an_answer_keeps_the_examples_names_and_both_it_and_the_lesson_go_on(notebook):
-    below = notebook.lesson("twoway.main_effect")
+    below = notebook.lesson("twoway.trial_effects")
     notebook.run(
         "logs = np.log(breakfast.values)\nconstant = logs.mean()\nrow_effects -= 1\n"
-        'check("twoway.main_effect", constant)'
+        'check("twoway.trial_effects", constant)'
     )
     notebook.run(next(cell for cell in below if cell.startswith("left_over =")))
     notebook.run(next(cell for cell in below if "np.exp(4 * left_over" in cell))
@@ -24,7 +24,7 @@ def test_an_answer_keeps_the_examples_names_and_both_it_and_the_lesson_go_on(not
 
 
 def test_an_edited_lesson_cell_reaches_the_cells_below_which_say_so(notebook):
-    below = notebook.lesson("twoway.main_effect")
+    below = notebook.lesson("twoway.trial_effects")
     notebook.run("constant = 0")
     shown = notebook.text(next(cell for cell in below if cell.startswith("left_over =")))
     assert "has changed `constant`" in shown and notebook.names["left_over"][0, 0] > 3
