@@ -10,6 +10,8 @@ import numpy as np
 
 from checker.answers.cells import Cells
 from checker.answers.numbers import STANDARD_ERRORS, Number, Probability
+from checker.answers.slips import COMPLEMENT, PERCENTAGE
+from checker.answers.verdict import Mistake
 from checker.models import Table
 
 RERUNS = 12
@@ -65,16 +67,16 @@ class Scattered:
     measured once on other students' data, so that marking takes one run and not a dozen."""
 
     sd: Any = 0.0  # one number, or one for each cell
-
-    def scale(self, target: np.ndarray) -> Any:
-        return 1.0
+    # A share of draws scatters most near a half, so its `sd` is in units of `share_scale`.
+    is_share: bool = False
 
     def matches(self, given: Any, target: Any) -> bool:
         if np.shape(given) != np.shape(target):
             return False
         value = np.asarray(target, dtype=float)
         # The student's draws and the key's both scatter.
-        room = STANDARD_ERRORS * np.sqrt(2) * np.asarray(self.sd) * self.scale(value)
+        room = STANDARD_ERRORS * np.sqrt(2) * np.asarray(self.sd)
+        room = room * share_scale(value) if self.is_share else room
         if self._within(given, value, room):
             return True
         is_close = not room.any() or self._within(given, value, CLOSE_CALL * room)
@@ -104,10 +106,26 @@ class ScatteredCells(Scattered, Cells):
 
 @dataclass(frozen=True)
 class ScatteredProbability(Scattered, Probability):
-    """A share of draws scatters most near a half, so `sd` is in units of `share_scale`."""
+    pass
 
-    def scale(self, target: np.ndarray) -> Any:
-        return share_scale(target)
+
+@dataclass(frozen=True)
+class PerhapsProbability(Number):
+    """A number that only its question's wording marks as a probability. That is a guess, so it
+    names a probability's slips and refuses nothing."""
+
+    def slips(self, given: float, reference: Any) -> Iterator[Mistake]:
+        if 0 <= float(reference) <= 1:
+            if self.matches(1 - given, reference):
+                yield COMPLEMENT
+            if given > 1 and self.matches(given / 100, reference):
+                yield PERCENTAGE
+        yield from super().slips(given, reference)
+
+
+@dataclass(frozen=True)
+class ScatteredPerhapsProbability(Scattered, PerhapsProbability):
+    pass
 
 
 def share_scale(share: np.ndarray) -> np.ndarray:

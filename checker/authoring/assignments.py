@@ -178,7 +178,7 @@ class Master:
         variables = f'globals() | {{"{name}": {part.tried}}}' if part.tried else "globals()"
         test += HIDDEN_TEST.format(assignment=self.path.stem, question=name, variables=variables)
         return [
-            cell.node("\n".join(lines + _with_blanks(part)), **_roles(f"answer_{name}", True)),
+            cell.node("\n".join(lines + with_blanks(part)), **_roles(f"answer_{name}", True)),
             v4.new_code_cell(
                 test, id=f"{cell.id}-test", metadata=_roles(name, points=question.points)
             ),
@@ -197,7 +197,7 @@ def assignment_key(path: Path) -> Assignment:
     return Master(path).key
 
 
-def _with_blanks(part: Part) -> list[str]:
+def with_blanks(part: Part) -> list[str]:
     """An answer cell that still runs when nbgrader has taken its solution out."""
     work = part.cell.text.strip("\n")
     definitions = [each for each in syntax_tree(work).body if isinstance(each, ast.FunctionDef)]

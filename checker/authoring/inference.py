@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, is_dataclass, replace
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -87,6 +88,7 @@ def _asked(path: Path, parts: Sequence[Part], probes: list[Working]) -> Iterator
             raise BuildError([f"{where}: {error}"]) from None
         section = options.get("section", section)
         is_ratio = ODDS_RATIO.search(f"{name} {text}") and form.startswith(("number", "table"))
+        is_chance = re.match(r"p(_|$)", name) or PROBABILITY.search(text)
         yield Asked(
             name,
             form,
@@ -94,6 +96,7 @@ def _asked(path: Path, parts: Sequence[Part], probes: list[Working]) -> Iterator
             options.get("decimals", 6 if form == "function" else 3),
             section,
             part.routes,
+            perhaps_probability=bool(is_chance and form == "number" and "kind" not in options),
             ordered=not isinstance(values[0], set | frozenset),
             odds_ratio=bool(is_ratio and "log" not in part.cell.text and "G²" not in text),
         )
@@ -122,9 +125,7 @@ def _form(values: list[Any], wording: str, working: Working, stated: str | None)
     if isinstance(plain, float):
         if all(np.asarray(each).dtype.kind in "iu" for each in values):
             return "integer"
-        is_share = all(np.all(np.abs(np.asarray(Answer.of(x).single) - 0.5) <= 0.5) for x in values)
-        is_named = re.match(r"p(_|\b)", wording) or PROBABILITY.search(wording)
-        return "probability" if is_share and is_named else "number"
+        return "number"
     if isinstance(plain, str) and re.fullmatch(r"(\[[^][]+\])+", plain):
         return " ".join(["model", *_variables(value, working)])
     options = list(dict.fromkeys(OPTION.findall(wording)))
@@ -158,12 +159,17 @@ def _with_scatter(asked: Asked, probes: list[Working]) -> Asked:
     """With how far the answer moves from one seed to the next."""
     if not isinstance(asked.kind, Number | Cells):
         return asked
-    variances = []
-    for working in probes:
-        runs = _runs(asked, working, SEEDS)
-        scale = share_scale(runs.mean()) if asked.form == "probability" else 1
+    variances, all_runs = [], [_runs(asked, working, SEEDS) for working in probes]
+    is_share = isinstance(asked.kind, Number) and all(map(_is_share, np.ravel(all_runs)))
+    for runs in all_runs:
+        scale = share_scale(runs.mean()) if is_share else 1
         variances.append((runs - runs[0]).var(axis=0, ddof=1) / scale**2)
     sd = np.nan_to_num(np.sqrt(np.mean(variances, axis=0))).tolist()
     if asked.form == "integer":  # A count of simulated events is no more exact than their share.
         return replace(asked, form="number", decimals=0, sd=sd) if sd else asked
-    return replace(asked, sd=sd)
+    return replace(asked, sd=sd, is_share=is_share)
+
+
+def _is_share(value: float) -> bool:
+    """Whether it is a count of draws divided by their number."""
+    return 0 <= value <= 1 and float(Fraction(value).limit_denominator(10**6)) == value

@@ -17,7 +17,7 @@ from checker.answers import Answer, Assignment, Mark, judge_form
 from checker.answers.dataflow import syntax_tree
 from checker.answers.origin import tables_in
 from checker.answers.problem import Targets, compute, judge
-from checker.authoring.assignments import Master
+from checker.authoring.assignments import Master, with_blanks
 from checker.authoring.fairness import WRONG_METHOD_PASSES, Spread, handed_in, roughly
 from checker.authoring.master import Part, place, read_parts
 from checker.authoring.source import SOLUTION, BuildError
@@ -195,10 +195,11 @@ def run_whole(path: Path, parts: list[Part], student_id: str, solved: bool) -> d
     variables: dict[str, Any] = {"__name__": "__main__", "display": print}
     answers: dict[str, Answer] = {}
     with inside(path.parent), using_language("en"):
-        for code in (part.code for part in parts if part.cell.is_code):
+        for part in (each for each in parts if each.cell.is_code):
+            code = part.code
             text = STUDENT_ID.sub(f"student_id = {student_id!r}", code.text)
             if code.answer and not solved:
-                text = f"{code.answer} = ...\n" + SOLUTION.sub(r"\1...\n", text)
+                text = SOLUTION.sub("", "\n".join(with_blanks(part)) + "\n")
             filename = f"<cell {code.cell}>"
             tree = syntax_tree(f"{text}\n{code.trying}", filename, code.line)
             try:

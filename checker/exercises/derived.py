@@ -30,9 +30,11 @@ from checker.answers.forms import kind_of_form
 from checker.answers.kind import Kind
 from checker.answers.labels import Label
 from checker.answers.scatter import (
+    PerhapsProbability,
     Scattered,
     ScatteredCells,
     ScatteredNumber,
+    ScatteredPerhapsProbability,
     ScatteredProbability,
     rerunnable,
 )
@@ -51,6 +53,7 @@ OF_AN_ODDS_RATIO = {shared.INVERTED_ODDS_RATIO: np.reciprocal, shared.LOG_ODDS_R
 SCATTERED: dict[type, Any] = {
     Number: ScatteredNumber,
     Probability: ScatteredProbability,
+    PerhapsProbability: ScatteredPerhapsProbability,
     Cells: ScatteredCells,
 }
 
@@ -79,14 +82,16 @@ class Asked:
     section: str = ""
     routes: Sequence[Route] = field(default_factory=list)
     sd: Any = None  # for an answer that may vary with the seed: by how much
+    is_share: bool = False  # of draws
+    perhaps_probability: bool = False
     ordered: bool = True
     odds_ratio: bool = False
 
     @property
     def kind(self) -> Kind:
-        kind = kind_of_form(self.form)
+        kind = PerhapsProbability() if self.perhaps_probability else kind_of_form(self.form)
         if self.sd is not None and type(kind) in SCATTERED:
-            return SCATTERED[type(kind)](decimals=self.decimals, sd=self.sd)
+            return SCATTERED[type(kind)](decimals=self.decimals, sd=self.sd, is_share=self.is_share)
         if type(kind) in (*SCATTERED, Results):
             return type(kind)(self.decimals)  # type: ignore[call-arg]
         return Label(self.ordered) if isinstance(kind, Label) else kind

@@ -88,11 +88,15 @@ def test_every_right_answer_has_the_form_that_check_asks_for(shipped):
 def test_a_wrong_method_seldom_earns_full_marks_and_is_mostly_named(shipped):
     share = fairness.WRONG_METHOD_PASSES
     allowed = share * len(IDS) if IS_FULL else binom.ppf(0.999, len(IDS), share)
+    listed = {(p.cell.exercise, r.mistake) for p in shipped.parts for r in p.routes if r.title}
     faults = []
     for spread in shipped.spreads:
         for mistake in spread.question.mistakes:
             verdicts = spread.verdicts_on(mistake)
-            if verdicts["correct"] > allowed or verdicts[mistake.name] < len(IDS) / 2:
+            # The author's own words go before those of a mistake that came unasked.
+            is_listed = shipped.has_key_file or (spread.question.id, mistake) in listed
+            is_unnamed = is_listed and verdicts[mistake.name] < len(IDS) / 2
+            if verdicts["correct"] > allowed or is_unnamed:
                 faults.append((spread.question.id, mistake.name, dict(verdicts)))
     assert faults == []
 

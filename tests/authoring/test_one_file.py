@@ -33,7 +33,7 @@ def verdict(key, student_id=ID, **answers):
     [
         ("", "counts[0, 0] / 7", "number", round(COUNTS[0, 0] / 7, 3), COUNTS[0, 0] / 7 + 0.002),
         ("", "counts[0, 0]", "integer", float(COUNTS[0, 0]), COUNTS[0, 0] + 1),
-        ("What share?", "counts[0, 0] / 400", "probability", COUNTS[0, 0] / 400, COUNTS[0, 0] / 4),
+        ("What share?", "counts[0, 0] / 400", "number", COUNTS[0, 0] / 400, COUNTS[0, 0] / 4),
         ("", "tuple(counts[0])", "table 2", COUNTS[0], COUNTS[0, ::-1]),
         ("", '{"b": 1.5, "a": 2}', "table 2", pd.Series({"a": 2, "b": 1.5}), [2, 1.5]),
         ("", 'models.loglinear(table, "[A][B]")', "model A B", "[B][A]", "[AB]"),
@@ -49,6 +49,13 @@ def test_the_kind_follows_from_the_value(key, text, value, form, right, wrong):
     (mark,) = made.mark(ID, {"x": right})
     assert (mark.question.kind.form(mark.reference), mark.points) == (form, 1)
     assert verdict(made, x=wrong).status == "incorrect"
+
+
+def test_a_guess_from_the_wording_names_slips_and_refuses_nothing(key):
+    made = key("With probability 0.95?", question("x", "x = -2.5 if student_id == 'B' else 0.25"))
+    assert verdict(made, x=25).mistake == "percentage"
+    assert verdict(made, "B", x=-2.5)
+    assert verdict(made, "B", x=3.5).mistake is None
 
 
 def test_mistakes_are_named_and_shared_ones_come_unasked(key):
