@@ -9,9 +9,10 @@ from checker.answers import Cells, Choice, Exercise, Function, Integer, Mistake,
 from checker.answers.slips import TRANSPOSED
 from checker.exercises import mistakes as m
 from checker.exercises.drills import measurements
+from checker.exercises.routes import Routes
 
 WHOLEMEAL_COLD = (1, 0)
-J, K, REPEATS = 5, 3, 4
+J, K = 5, 3
 FREE_EFFECTS = (J - 1) + (K - 1) + (J - 1) * (K - 1)
 
 # Software differs on which level is the baseline, and on whether the other factor is held at one.
@@ -35,12 +36,24 @@ CONSTRAINTS_IGNORED = Mistake(
 MEASUREMENTS_COUNTED = Mistake(
     "measurements_counted",
     "Measurements counted",
-    "More dough in a cell tells us more about the parameters, but adds none.",
+    "More measurements in a cell tell us more about the parameters, but add none.",
 )
 
 
 def dough_cells() -> models.CellSummary:
     return models.cell_summary(datasets.dough_rises(), "rise", "flour", "water")
+
+
+def teeth_cells() -> models.CellSummary:
+    return models.cell_summary(datasets.tooth_growth(), "length", "supplement", "dose")
+
+
+def survival() -> np.ndarray:
+    return models.cell_summary(datasets.poisons(), "hours", "poison", "treatment").mean.values
+
+
+def furthest_from_zero(values: np.ndarray) -> float:
+    return values.flat[np.abs(values).argmax()]
 
 
 def centred(values: np.ndarray) -> np.ndarray:
@@ -70,33 +83,76 @@ def completed(corner: np.ndarray, sign: int = -1) -> np.ndarray:
     return np.vstack([rows, sign * rows.sum(axis=0)])
 
 
+def parameter_count(j: int, k: int, repeats: int) -> Routes:
+    free = j * k - 1
+    return Routes(
+        reference=lambda: 1 + free + 1,
+        mistakes={
+            Mistake(
+                "sigma_not_counted",
+                "One parameter short",
+                "Besides the free effects, the grand mean and the SD of the error are both "
+                "unknown.",
+            ): lambda: 1 + free,
+            Mistake(
+                "effects_only",
+                "Only the effects counted",
+                "Two parameters of the model are not effects.",
+            ): lambda: free,
+            CONSTRAINTS_IGNORED: lambda: 1 + j + k + j * k + 1,
+            MEASUREMENTS_COUNTED: lambda: j * k * repeats + 1,
+            replace(MEASUREMENTS_COUNTED, name="measurements_only"): lambda: j * k * repeats,
+            replace(CONSTRAINTS_IGNORED, name="symbols_only"): lambda: 1 + j + k + j * k,
+        },
+    )
+
+
+CELL_TOTALS = Mistake(
+    "cell_totals",
+    "Totals for means",
+    "These are the sums of the cells. Each still has to be divided by its cell's size.",
+)
+UNWEIGHTED = Routes(
+    reference=lambda cells: models.decompose(cells.mean)["A"],
+    mistakes={
+        m.WEIGHTED_EFFECTS: lambda cells: pooled(cells, 1) - pooled(cells),
+        replace(m.WEIGHTED_EFFECTS, name="weighted_levels"): lambda c: centred(pooled(c, 1)),
+        replace(m.WEIGHTED_EFFECTS, name="weighted_levels_only"): lambda c: (
+            pooled(c, 1) - c.mean.mean()
+        ),
+        Mistake(
+            "weighted_grand_mean",
+            "A weighted grand mean",
+            "The levels' averages are right, but the mean of all the rows favours large "
+            "cells. Your effects should sum to zero.",
+        ): lambda cells: cells.mean.mean(axis=1) - pooled(cells),
+        GRAND_MEAN_LEFT_IN: lambda cells: cells.mean.mean(axis=1),
+        m.DUMMY_CODING: lambda cells: cells.mean.mean(axis=1) - cells.mean[0].mean(),
+    },
+)
+
 EXERCISES = [
     Exercise(
-        "factors.cell_means",
+        "teeth.cell_means",
         Cells(2),
-        data=dough_cells,
+        data=teeth_cells,
         reference=lambda cells: cells.mean,
         mistakes={
             TRANSPOSED: lambda cells: cells.mean.values.T,
+            CELL_TOTALS: lambda cells: cells.mean.values * cells.n.values,
             Mistake(
-                "cell_totals",
-                "Totals for means",
-                "These are the sums of the cells. Each still has to be divided by its cell's size.",
-            ): lambda cells: cells.mean.values * cells.n.values,
-            Mistake(
-                "levels_sorted",
-                "The flours in alphabetical order",
-                "The values are right, but the rows must run white, wholemeal, rye.",
-            ): lambda cells: cells.mean.values[[2, 0, 1]],
+                "supplements_sorted",
+                "The rows in the other order",
+                "The values are right, but orange juice must be the first row.",
+            ): lambda cells: cells.mean.values[::-1],
         },
         hints=[
-            "A cell is one flour with one kind of water, so group by both columns.",
-            'Follow the cell for S1, with `["flour", "water"]` as the groups and `"rise"` as the '
-            "measurement. `unstack()` moves the second factor into the columns.",
+            "A cell is one supplement at one dose, so group by both columns.",
+            "Follow the cell for S1, and change the three column names. `unstack()` moves "
+            "the second factor into the columns.",
         ],
-        explanation="Grouping by both factors gives one mean a cell. Warm water helps every "
-        "flour, but it adds about 18 mm for white and only about 11 mm for the other two. Keep "
-        "that in mind when you meet the word *interaction*.",
+        explanation="The juice is ahead by 5 or 6 at the two lower doses, and not at all at the "
+        "highest. Keep that in mind when you meet the word *interaction*.",
     ),
     Exercise(
         "factors.cell_sd",
@@ -247,38 +303,35 @@ EXERCISES = [
         "given log counts, measures the association in a contingency table.",
     ),
     Exercise(
-        "factors.touching",
-        Number(1),
-        data=lambda: {"a1": 4.0, "b1": 2.5},
-        reference=lambda effects: effects["b1"],
+        "teeth.ruler",
+        Choice("abcd"),
+        reference="b",
         mistakes={
             Mistake(
-                "one_line_moved",
-                "Only one line moved",
-                "This is the whole gap between the lines. The interaction moves both of them, in "
-                "opposite directions.",
-            ): lambda effects: 2 * effects["b1"],
+                "grand_mean_held_fixed",
+                "The grand mean held fixed",
+                "Effects sum to zero, so by themselves they cannot raise one row and leave "
+                "the other.",
+            ): "a",
             Mistake(
-                "effect_as_gap",
-                "An effect taken for the gap",
-                "One line starts b₁ above the average and the other b₁ below it. How wide is the "
-                "gap?",
-            ): lambda effects: effects["b1"] / 2,
+                "shift_as_interaction",
+                "A shift taken for an interaction",
+                "The gap between the supplements grows by the same amount at every dose.",
+            ): "c",
             Mistake(
-                "axis_factor_used",
-                "The factor along the axis",
-                "The main effect of A lifts both lines alike, so it cannot bring them together.",
-            ): lambda effects: effects["a1"],
+                "averages_for_dose_effects",
+                "The doses' averages for their effects",
+                "Every dose's average does rise. Does its distance from the grand mean?",
+            ): "d",
         },
         hints=[
-            "The effects sum to zero, so $b_2 = -b_1$, $(ab)_{21} = -(ab)_{11}$ and "
-            "$(ab)_{22} = (ab)_{11}$.",
-            r"Write out $\mu_{21} - \mu_{22}$ in terms of the effects. When is it 0?",
+            "One row of the table rises by 6. What happens to each row's average, each "
+            "column's, and the whole table's?",
+            "An effect is an average less the grand mean. Which of those differences change?",
         ],
-        explanation="The gap is $2(b_1 + (ab)_{11})$ at A1 and $2(b_1 - (ab)_{11})$ at A2, so the "
-        "lines touch when the interaction equals $b_1$. With B along the axis they would not "
-        "touch until it reached $a_1 = 4$. Whether lines cross can depend on how you draw them; "
-        "whether they are parallel cannot.",
+        explanation="The grand mean rises by 3, and the supplements' effects move by +3 and −3: "
+        "together, 6 and 0. That accounts for the whole error, so nothing is left for "
+        "the doses or the interaction.",
     ),
     Exercise(
         "factors.small_main_effect",
@@ -338,26 +391,119 @@ EXERCISES = [
         "effects are free, the same count as the degrees of freedom of a χ² test.",
     ),
     Exercise(
-        "factors.parameters",
+        "poisons.parameters",
         Integer(),
-        reference=lambda: 1 + FREE_EFFECTS + 1,
+        **parameter_count(3, 4, 4),
+        hints=[
+            "Read J and K off the figure, and go down the column *How many* in the table.",
+            "As a check, count the cell means and add what describes the scatter round them.",
+        ],
+        explanation="With 3 poisons and 4 treatments there are 1 + 2 + 3 + 6 + 1 = 13: the 12 "
+        "cell means, and the SD of the error. The number of animals plays no part.",
+    ),
+    Exercise(
+        "rats.unweighted",
+        Cells(2),
+        data=lambda: models.cell_summary(
+            datasets.foster_rats(), "grams", "litter", "foster_mother"
+        ),
+        **UNWEIGHTED,
+        hints=[
+            "Count the litters in each cell. Do all four genotypes have the same mix of "
+            "foster mothers?",
+            "Make the 4 × 4 table of cell means first. Average each of its rows, and "
+            "subtract the average of those four numbers.",
+        ],
+        explanation="B's effect changes sign. Five of its litters had the mothers under whom rats "
+        "gain most, and only two had those under whom they gain least. Pooling gave "
+        "the litters credit for their mothers.",
+    ),
+    Exercise(
+        "factors.case",
+        Number(2),
+        data=survival,
+        reference=lambda t: furthest_from_zero(models.decompose(t)["AB"].values),
+        mistakes={
+            m.LOWER_ORDER_LEFT_IN: lambda t: furthest_from_zero(centred(t)),
+            Mistake(
+                "largest_positive",
+                "Only the misses above 0",
+                "A prediction can also be too high. Look for the miss that is furthest from 0.",
+            ): lambda t: models.decompose(t)["AB"].values.max(),
+        },
+        hints=[
+            "What is the name for a cell's mean less what the main effects predict?",
+            "Take the table of cell means apart, and find the interaction effect furthest "
+            "from 0. Keep its sign.",
+        ],
+        explanation="It is the third poison with the second treatment. That treatment adds hours "
+        "against the other poisons, but this one kills so quickly that no treatment "
+        "adds much. Four animals a cell make this only an estimate.",
+    ),
+]
+
+RETIRED = [
+    Exercise(
+        "factors.cell_means",
+        Cells(2),
+        data=dough_cells,
+        reference=lambda cells: cells.mean,
+        mistakes={
+            TRANSPOSED: lambda cells: cells.mean.values.T,
+            CELL_TOTALS: lambda cells: cells.mean.values * cells.n.values,
+            Mistake(
+                "levels_sorted",
+                "The flours in alphabetical order",
+                "The values are right, but the rows must run white, wholemeal, rye.",
+            ): lambda cells: cells.mean.values[[2, 0, 1]],
+        },
+        hints=[
+            "A cell is one flour with one kind of water, so group by both columns.",
+            'Follow the cell for S1, with `["flour", "water"]` as the groups and `"rise"` as the '
+            "measurement. `unstack()` moves the second factor into the columns.",
+        ],
+        explanation="Grouping by both factors gives one mean a cell. Warm water helps every "
+        "flour, but it adds about 18 mm for white and only about 11 mm for the other two. Keep "
+        "that in mind when you meet the word *interaction*.",
+    ),
+    Exercise(
+        "factors.touching",
+        Number(1),
+        data=lambda: {"a1": 4.0, "b1": 2.5},
+        reference=lambda effects: effects["b1"],
         mistakes={
             Mistake(
-                "sigma_not_counted",
-                "One parameter short",
-                "Besides the free effects, the grand mean and the SD of the error are both "
-                "unknown.",
-            ): lambda: 1 + FREE_EFFECTS,
+                "one_line_moved",
+                "Only one line moved",
+                "This is the whole gap between the lines. The interaction moves both of them, in "
+                "opposite directions.",
+            ): lambda effects: 2 * effects["b1"],
             Mistake(
-                "effects_only",
-                "Only the effects counted",
-                "Two parameters of the model are not effects.",
-            ): lambda: FREE_EFFECTS,
-            CONSTRAINTS_IGNORED: lambda: 1 + J + K + J * K + 1,
-            MEASUREMENTS_COUNTED: lambda: J * K * REPEATS + 1,
-            replace(MEASUREMENTS_COUNTED, name="measurements_only"): lambda: J * K * REPEATS,
-            replace(CONSTRAINTS_IGNORED, name="symbols_only"): lambda: 1 + J + K + J * K,
+                "effect_as_gap",
+                "An effect taken for the gap",
+                "One line starts b₁ above the average and the other b₁ below it. How wide is the "
+                "gap?",
+            ): lambda effects: effects["b1"] / 2,
+            Mistake(
+                "axis_factor_used",
+                "The factor along the axis",
+                "The main effect of A lifts both lines alike, so it cannot bring them together.",
+            ): lambda effects: effects["a1"],
         },
+        hints=[
+            "The effects sum to zero, so $b_2 = -b_1$, $(ab)_{21} = -(ab)_{11}$ and "
+            "$(ab)_{22} = (ab)_{11}$.",
+            r"Write out $\mu_{21} - \mu_{22}$ in terms of the effects. When is it 0?",
+        ],
+        explanation="The gap is $2(b_1 + (ab)_{11})$ at A1 and $2(b_1 - (ab)_{11})$ at A2, so the "
+        "lines touch when the interaction equals $b_1$. With B along the axis they would not "
+        "touch until it reached $a_1 = 4$. Whether lines cross can depend on how you draw them; "
+        "whether they are parallel cannot.",
+    ),
+    Exercise(
+        "factors.parameters",
+        Integer(),
+        **parameter_count(J, K, 4),
         hints=[
             "Go down the column *How many* in the table, with $J = 5$ and $K = 3$.",
             "As a check, count the cell means and add what describes the scatter round them.",
@@ -408,22 +554,7 @@ EXERCISES = [
         "factors.unweighted",
         Cells(2),
         data=dough_cells,
-        reference=lambda cells: models.decompose(cells.mean)["A"],
-        mistakes={
-            m.WEIGHTED_EFFECTS: lambda cells: pooled(cells, 1) - pooled(cells),
-            replace(m.WEIGHTED_EFFECTS, name="weighted_levels"): lambda c: centred(pooled(c, 1)),
-            replace(m.WEIGHTED_EFFECTS, name="weighted_levels_only"): lambda c: (
-                pooled(c, 1) - c.mean.mean()
-            ),
-            Mistake(
-                "weighted_grand_mean",
-                "A weighted grand mean",
-                "The flour averages are right, but the mean of all the rows favours large cells. "
-                "Your effects should sum to zero.",
-            ): lambda cells: cells.mean.mean(axis=1) - pooled(cells),
-            GRAND_MEAN_LEFT_IN: lambda cells: cells.mean.mean(axis=1),
-            m.DUMMY_CODING: lambda cells: cells.mean.mean(axis=1) - cells.mean[0].mean(),
-        },
+        **UNWEIGHTED,
         hints=[
             "Make the 3 × 2 table of cell means first, and then forget the 30 rows.",
             "Average each row of that table, and subtract the average of its six cells. Beware: "

@@ -14,9 +14,8 @@ PATTERNS = {
 }
 
 
-def cell_means():
-    dough = datasets.dough_rises()
-    return pd.crosstab(dough.flour, dough.water, dough.rise, aggfunc="mean")
+def cell_means(rows):
+    return pd.crosstab(*(rows[column] for column in rows), aggfunc="mean")
 
 
 def cell_sd():
@@ -49,16 +48,22 @@ def small_main_effect():
     return "d" if abs(gaps.mean()) < 0.5 and gaps.abs().max() > 2 else "a"
 
 
-def unweighted():
+def unweighted(rows):
     from statsmodels.formula.api import ols
 
-    fit = ols("rise ~ C(flour, Sum) * C(water, Sum)", datasets.dough_rises()).fit()
-    white, wholemeal = fit.params.iloc[1:3]
-    return [white, wholemeal, -white - wholemeal]
+    a, b, y = rows.columns
+    free = ols(f"{y} ~ C({a}, Sum) * C({b}, Sum)", rows).fit().params.iloc[1 : rows[a].nunique()]
+    return [*free, -free.sum()]
+
+
+def greatest_miss():
+    means = cell_means(datasets.poisons()).to_numpy()
+    return max(residuals_of_additive_fit(means).flat, key=abs)
 
 
 ROUTES = {
-    "factors.cell_means": cell_means,
+    "factors.cell_means": lambda: cell_means(datasets.dough_rises()),
+    "teeth.cell_means": lambda: cell_means(datasets.tooth_growth()),
     "factors.cell_sd": cell_sd,
     "factors.plots": lambda: [name for name, means in PATTERNS.items() if np.ptp(np.diff(means))],
     "factors.main_effects": lambda: [total / 3 - 324 / 9 for total in (99, 105, 120)],
@@ -69,5 +74,9 @@ ROUTES = {
     "factors.parameters": lambda: 5 * 3 + 1,
     # One for each independent constraint: two on main effects, the rest on the interaction.
     "factors.generated": lambda: 2 + np.linalg.matrix_rank(additive_design(5, 3)),
-    "factors.unweighted": unweighted,
+    "factors.unweighted": lambda: unweighted(datasets.dough_rises()),
+    "rats.unweighted": lambda: unweighted(datasets.foster_rats()),
+    "teeth.ruler": lambda: "b",
+    "poisons.parameters": lambda: cell_means(datasets.poisons()).size + 1,
+    "factors.case": greatest_miss,
 }

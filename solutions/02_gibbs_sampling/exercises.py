@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
+from math import inf
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
-import scipy  # loads scipy.special, which is slow to import, on first use
 
 from checker import datasets, models
 from checker.answers import (
@@ -21,6 +22,7 @@ from checker.answers import (
 from checker.answers.slips import COMPLEMENT, PERCENTAGE, TRANSPOSED
 from checker.exercises import mistakes as m
 from checker.exercises.drills import measurements
+from checker.exercises.routes import Routes
 from checker.models.twofactor.exact import InverseChi
 
 Step = Callable[..., Any]
@@ -28,7 +30,6 @@ Step = Callable[..., Any]
 FRIEND, FRIEND_SD = np.array([28.5, 32.0, 30.0]), 2.0
 CANDIDATES, PRIOR = (28, 30, 32), np.array([0.1, 0.3, 0.6])
 S1_SD, S1_MEASUREMENTS, S1_CELLS = 2.4, 80, 8
-WHITE_WARM, GOOD_RISE, NOISY = ("white", "warm"), 40, 4.5
 
 MISSING_SQRT_N = Mistake(
     "missing_sqrt_n",
@@ -79,7 +80,13 @@ def share_of_last(weights: np.ndarray) -> float:
 
 
 def below_30(spread: float) -> float:
-    return scipy.special.ndtr((30 - 29.2) / spread)
+    return NormalDist(29.2, spread).cdf(30)
+
+
+def faster(size: int = 20) -> float:
+    """Michelson's last series, as if its mean rested on `size` measurements."""
+    mean = datasets.light_speeds()["km_per_s"].iloc[-20:].mean()
+    return 1 - NormalDist(mean, 55 / size**0.5).cdf(299_820)
 
 
 def with_slips(right: Step) -> dict[Mistake, Step]:
@@ -165,26 +172,52 @@ def sampler_cases() -> list[tuple[Any, ...]]:
 
 
 @cache
-def dough() -> models.ExactPosterior:
-    return models.ExactPosterior(
-        models.cell_summary(datasets.dough_rises(), "rise", "flour", "water")
+def exact(load: Step) -> models.ExactPosterior:
+    rows = load()
+    a, b, y = rows.columns
+    return models.ExactPosterior(models.cell_summary(rows, y, a, b))
+
+
+def sigma_above(load: Step, limit: float) -> Routes:
+    def above(df: Step = lambda post: post.df, sd: float = limit) -> float:
+        return InverseChi(exact(load).cells.sse, df(exact(load))).probability(sd)
+
+    return Routes(
+        reference=lambda: above(),
+        mistakes={
+            **with_slips(above),
+            Mistake(
+                "classical_df",
+                "The classical degrees of freedom",
+                "N − JK belongs to the analysis of variance. The flat prior on σ costs one more.",
+            ): lambda: above(lambda post: post.df + 1),
+            Mistake(
+                "df_of_gibbs_step",
+                "The Gibbs step's degrees of freedom",
+                "N − 1 applies when the means are given. Here each unknown mean costs one more.",
+            ): lambda: above(lambda post: post.cells.n.sum() - 1),
+            Mistake(
+                "limit_not_squared",
+                "The limit not squared",
+                "SSE is a sum of squares, so divide it by the square of the limit.",
+            ): lambda: above(sd=limit**0.5),
+            SIZE_OF_S1: lambda: above(lambda _: S1_MEASUREMENTS - S1_CELLS - 1),
+        },
     )
 
 
-def noisy(df_added: int = 0, sd: float = NOISY) -> float:
-    return InverseChi(dough().cells.sse, dough().df + df_added).probability(sd)
+def average_above(
+    load: Step, cell: tuple[str, str], limit: float, new: float = inf, doubt: float = 1
+) -> float:
+    """An average of new measurements adds σ²/new to the σ²/n of its cell's mean, and is t too."""
+    cells, mean = exact(load).cells, exact(load).cell(*cell)
+    n = cells.n[cells.position(*cell)]
+    return replace(mean, scale=mean.scale * np.sqrt(n / new + doubt)).probability(limit)
 
 
-def good_mean() -> float:
-    return dough().cell(*WHITE_WARM).probability(GOOD_RISE)
-
-
-def good_ball(doubt_about_mean: bool = True) -> float:
-    """A new ball adds σ² to the σ²/n of its cell's mean, and is Student's t too."""
-    cells, mean = dough().cells, dough().cell(*WHITE_WARM)
-    n = cells.n[cells.position(*WHITE_WARM)]
-    return replace(mean, scale=mean.scale * np.sqrt(n + doubt_about_mean)).probability(GOOD_RISE)
-
+rise = partial(average_above, datasets.dough_rises, ("white", "warm"), 40)
+length = partial(average_above, datasets.tooth_growth, ("orange_juice", "1mg"), 21.5)
+vitamin = partial(average_above, datasets.cabbages, ("c52", "d21"), 68)
 
 EXERCISES = [
     Exercise(
@@ -218,70 +251,27 @@ EXERCISES = [
         "tries favour 30, but not strongly.",
     ),
     Exercise(
-        "gibbs.bayes",
-        Probability(3),
-        reference=lambda: share_of_last(likelihoods() * PRIOR),
-        mistakes={
-            Mistake(
-                "prior_ignored",
-                "The prior left out",
-                "This treats the three candidates as equally plausible beforehand.",
-            ): lambda: share_of_last(likelihoods()),
-            Mistake(
-                "data_ignored",
-                "The data left out",
-                "This is the prior. Multiply each candidate's prior by its likelihood.",
-            ): lambda: share_of_last(PRIOR),
-            SD_OF_S1: lambda: share_of_last(likelihoods(S1_SD) * PRIOR),
-            Mistake(
-                "other_candidate",
-                "Another candidate's probability",
-                "This is the posterior probability of 30. The question asks about 32.",
-            ): lambda: share_of_last((likelihoods() * PRIOR)[[0, 2, 1]]),
-            Mistake(
-                "total_without_prior",
-                "The prior left out of the total",
-                "Each likelihood in the total must be multiplied by its prior too.",
-            ): lambda: share_of_last(likelihoods()) * PRIOR[-1],
-            Mistake(
-                "not_normalised",
-                "Not divided by the total",
-                "Likelihood times prior is only proportional to the posterior. The three results "
-                "must sum to 1.",
-            ): lambda: (likelihoods() * PRIOR)[-1],
-            Mistake(
-                "candidate_left_out",
-                "A candidate left out",
-                "The total must include all three candidates, even the least likely.",
-            ): lambda: share_of_last((likelihoods() * PRIOR)[1:]),
-        },
-        hints=[
-            "Find the likelihood of each of the three candidates, and multiply it by its prior.",
-            "Divide the product for 32 by the sum of the three products.",
-        ],
-        explanation="The prior favoured 32 over 30 by 2 to 1, and the data favour 30 by about "
-        "3.5 to 1. So 30 takes the lead, and the probability of 32 falls from 0.6 to 0.35.",
-    ),
-    Exercise(
-        "gibbs.count_draws",
+        "gibbs.light",
         SampledProbability(3),
-        reference=lambda: below_30(FRIEND_SD / 6**0.5),
+        reference=lambda: faster(),
         mistakes={
-            **with_slips(lambda: below_30(FRIEND_SD / 6**0.5)),
-            MISSING_SQRT_N: lambda: below_30(FRIEND_SD),
-            N_FOR_SQRT_N: lambda: below_30(FRIEND_SD / 6),
-            m.VARIANCE_FOR_SD: lambda: below_30(FRIEND_SD**2 / 6),
-            SD_OF_S1: lambda: below_30(S1_SD / 6**0.5),
-            SIZE_OF_S1: lambda: below_30(FRIEND_SD / 10**0.5),
+            MISSING_SQRT_N: lambda: faster(1),
+            SIZE_OF_S1: lambda: faster(10),
+            Mistake(
+                "all_five_series",
+                "All five series counted",
+                "The mean of `speeds` rests on one series only. Use `len(speeds)` for n.",
+            ): lambda: faster(100),
         },
         hints=[
             r"The posterior is normal, with mean $\bar y$ and SD $\sigma / \sqrt n$.",
-            "Make the draws with `rng.normal(centre, sd, size=100_000)`, compare them with 30, "
-            "and take the mean of the result.",
+            "Make the draws with `rng.normal(centre, sd, size=100_000)`, compare them "
+            "with the limit, and take the mean of the result.",
         ],
-        explanation=r"The posterior SD is $2 / \sqrt 6 = 0.82$, so 30 is about one SD above the "
-        "centre, and about 84% of the draws fall below it. With another seed the third decimal "
-        "will differ.",
+        explanation="The posterior SD is about 12, so the limit is nearly one SD below the "
+        "centre. Yet light in air is now known to travel at only a little over "
+        "299,700. The true mean of his apparatus was not the true speed, and no "
+        "posterior allows for a bias that its model leaves out.",
     ),
     Exercise(
         "gibbs.draw_means",
@@ -369,6 +359,35 @@ EXERCISES = [
         explanation=r"A χ² value is near its degrees of freedom, so $\sigma_e^2$ lands near "
         "$S / (N - 1)$. With 80 measurements you would hardly see a slip of one degree of freedom, "
         "so the checker also tries an experiment with only four. Small cases are the best tests.",
+    ),
+    Exercise(
+        "gibbs.cloud",
+        Choice("abcd"),
+        reference="c",
+        mistakes={
+            Mistake(
+                "sampling_as_climbing",
+                "Sampling taken for a search",
+                "A step draws at random. It can take a dot from the centre to the edge as well.",
+            ): "a",
+            Mistake(
+                "noise_accumulates",
+                "Randomness taken to pile up",
+                "Step 1 replaces the old means. It does not add anything to them.",
+            ): "b",
+            Mistake(
+                "chain_comes_to_rest",
+                "A chain taken to come to rest",
+                "Your two functions draw new values every time, wherever the dot is.",
+            ): "d",
+        },
+        hints=[
+            "Think of the dots that share one value of σ. How are their means spread beforehand?",
+            "From which distribution does step 1 draw their new means?",
+        ],
+        explanation="Each step redraws some unknowns from the very distribution that they already "
+        "follow. The posterior is called the chain's *stationary distribution*: the "
+        "dots move, and the cloud does not.",
     ),
     Exercise(
         "gibbs.sampler",
@@ -476,28 +495,194 @@ EXERCISES = [
         "posterior itself, go back and take more measurements.",
     ),
     Exercise(
+        "gibbs.copies",
+        Choice("abcd"),
+        reference="d",
+        mistakes={
+            Mistake(
+                "length_blamed",
+                "The chains' length blamed",
+                "No length is required, and these five would coincide at any length. Why?",
+            ): "a",
+            Mistake(
+                "start_blamed",
+                "A good start blamed",
+                "A working chain forgets any start, good or bad. What differs between his "
+                "five calls?",
+            ): "b",
+            Mistake(
+                "copies_as_evidence",
+                "Repetition taken for evidence",
+                "Healthy chains cover the same band, but not turn for turn. Look at the seed.",
+            ): "c",
+        },
+        hints=[
+            "What does a generator give when you make it again with the same seed?",
+            "Could his check have failed, however bad the sampler?",
+        ],
+        explanation="Agreement counts only if the chains could have disagreed. Give them "
+        "different random numbers, and starts that lie far apart.",
+    ),
+    Exercise(
+        "gibbs.rats_sigma",
+        Probability(3),
+        **sigma_above(datasets.foster_rats, 8),
+        hints=[
+            "First find ν. N is the total of the table, `rats.n.sum()`.",
+            "A large σ is a small χ² value. You need the share below `rats.sse / 8**2`.",
+        ],
+        explanation="Here ν = 61 − 16 − 1 = 44. The cells differ in size, but only their number "
+        "and their total matter.",
+    ),
+    Exercise(
+        "gibbs.teeth_mean",
+        SampledProbability(3),
+        reference=lambda: length(),
+        mistakes={
+            Mistake(
+                "animal_for_mean",
+                "One animal for the true mean",
+                "Predictive draws include the scatter of single animals. The question is "
+                "about their mean.",
+            ): lambda: length(new=1),
+        },
+        hints=[
+            "Call `models.two_factor` as for S1, with the three names in the question as "
+            "`y`, `a` and `b`.",
+            "The result's `.cell_means[:, 0, 1]` holds the draws of that cell's mean.",
+        ],
+        explanation="The cell's sample mean is 22.7, and its posterior SD about 1.2. So the limit "
+        "is about one SD below the centre.",
+    ),
+    Exercise(
+        "gibbs.dough_next",
+        SampledProbability(3),
+        reference=lambda: rise(new=1),
+        mistakes={
+            **with_slips(partial(rise, new=1)),
+            Mistake(
+                "mean_for_ball",
+                "The true mean for one ball",
+                "One ball also scatters round its cell's mean. Add an error to every draw.",
+            ): lambda: rise(),
+            Mistake(
+                "estimates_plugged_in",
+                "An estimate taken for the truth",
+                "This treats the cell's mean as known. Simulate each new ball from a different "
+                "posterior draw.",
+            ): lambda: rise(new=1, doubt=0),
+        },
+        hints=[
+            r"You need the draws of the cell's mean and the draws of $\sigma_e$.",
+            "Pass both arrays to `rng.normal`, which makes one new ball for each draw. Then count.",
+        ],
+        explanation="We are 90% sure about the mean, but only 74% sure about one ball. The "
+        "predictive distribution holds both our doubt about the mean and the scatter round it.",
+    ),
+    Exercise(
+        "gibbs.case",
+        SampledProbability(2),
+        reference=lambda: vitamin(new=4),
+        mistakes={
+            Mistake(
+                "mean_for_crate",
+                "The true mean for the crate's",
+                "The average of four cabbages also scatters round the true mean.",
+            ): lambda: vitamin(),
+            Mistake(
+                "one_for_crate",
+                "One cabbage for four",
+                "An average of four scatters less than a single cabbage does.",
+            ): lambda: vitamin(new=1),
+            Mistake(
+                "doubt_lost",
+                "Doubt about the true mean lost",
+                "The four share one unknown true mean. Make each crate from one posterior "
+                "draw, and use a new draw for the next crate.",
+            ): lambda: vitamin(new=4, doubt=0),
+        },
+        hints=[
+            "Is the question about a true mean, or about new measurements?",
+            "From each posterior draw, simulate four cabbages and average them. Then count.",
+        ],
+        explanation="The sale is more probable than that one cabbage passes, 0.70, and less than "
+        "that the true mean does, 0.96. Averaging reduces the scatter, but not our "
+        "doubt about the mean. All this supposes that the next season is like the "
+        "last.",
+    ),
+]
+
+RETIRED = [
+    Exercise(
+        "gibbs.bayes",
+        Probability(3),
+        reference=lambda: share_of_last(likelihoods() * PRIOR),
+        mistakes={
+            Mistake(
+                "prior_ignored",
+                "The prior left out",
+                "This treats the three candidates as equally plausible beforehand.",
+            ): lambda: share_of_last(likelihoods()),
+            Mistake(
+                "data_ignored",
+                "The data left out",
+                "This is the prior. Multiply each candidate's prior by its likelihood.",
+            ): lambda: share_of_last(PRIOR),
+            SD_OF_S1: lambda: share_of_last(likelihoods(S1_SD) * PRIOR),
+            Mistake(
+                "other_candidate",
+                "Another candidate's probability",
+                "This is the posterior probability of 30. The question asks about 32.",
+            ): lambda: share_of_last((likelihoods() * PRIOR)[[0, 2, 1]]),
+            Mistake(
+                "total_without_prior",
+                "The prior left out of the total",
+                "Each likelihood in the total must be multiplied by its prior too.",
+            ): lambda: share_of_last(likelihoods()) * PRIOR[-1],
+            Mistake(
+                "not_normalised",
+                "Not divided by the total",
+                "Likelihood times prior is only proportional to the posterior. The three results "
+                "must sum to 1.",
+            ): lambda: (likelihoods() * PRIOR)[-1],
+            Mistake(
+                "candidate_left_out",
+                "A candidate left out",
+                "The total must include all three candidates, even the least likely.",
+            ): lambda: share_of_last((likelihoods() * PRIOR)[1:]),
+        },
+        hints=[
+            "Find the likelihood of each of the three candidates, and multiply it by its prior.",
+            "Divide the product for 32 by the sum of the three products.",
+        ],
+        explanation="The prior favoured 32 over 30 by 2 to 1, and the data favour 30 by about "
+        "3.5 to 1. So 30 takes the lead, and the probability of 32 falls from 0.6 to 0.35.",
+    ),
+    Exercise(
+        "gibbs.count_draws",
+        SampledProbability(3),
+        reference=lambda: below_30(FRIEND_SD / 6**0.5),
+        mistakes={
+            **with_slips(lambda: below_30(FRIEND_SD / 6**0.5)),
+            MISSING_SQRT_N: lambda: below_30(FRIEND_SD),
+            N_FOR_SQRT_N: lambda: below_30(FRIEND_SD / 6),
+            m.VARIANCE_FOR_SD: lambda: below_30(FRIEND_SD**2 / 6),
+            SD_OF_S1: lambda: below_30(S1_SD / 6**0.5),
+            SIZE_OF_S1: lambda: below_30(FRIEND_SD / 10**0.5),
+        },
+        hints=[
+            r"The posterior is normal, with mean $\bar y$ and SD $\sigma / \sqrt n$.",
+            "Make the draws with `rng.normal(centre, sd, size=100_000)`, compare them with 30, "
+            "and take the mean of the result.",
+        ],
+        explanation=r"The posterior SD is $2 / \sqrt 6 = 0.82$, so 30 is about one SD above the "
+        "centre, and about 84% of the draws fall below it. With another seed the third decimal "
+        "will differ.",
+    ),
+    Exercise(
         "gibbs.exact_sigma",
         Probability(3),
-        reference=noisy,
-        mistakes={
-            **with_slips(noisy),
-            Mistake(
-                "classical_df",
-                "The classical degrees of freedom",
-                "N − JK belongs to the analysis of variance. The flat prior on σ costs one more.",
-            ): lambda: noisy(df_added=1),
-            Mistake(
-                "df_of_gibbs_step",
-                "The Gibbs step's degrees of freedom",
-                "N − 1 applies when the means are given. Here each unknown mean costs one more.",
-            ): lambda: noisy(df_added=dough().cells.n.size),
-            Mistake(
-                "limit_not_squared",
-                "The limit not squared",
-                "SSE is in squared millimetres, so divide it by the square of the limit.",
-            ): lambda: noisy(sd=NOISY**0.5),
-            SIZE_OF_S1: lambda: noisy(df_added=S1_MEASUREMENTS - S1_CELLS - 1 - dough().df),
-        },
+        **sigma_above(datasets.dough_rises, 4.5),
         hints=[
             r"First find $\nu$ for 30 measurements in 6 cells.",
             r"A large $\sigma_e$ is a small χ² value. You need the share below $\text{SSE}/4.5^2$.",
@@ -508,15 +693,15 @@ EXERCISES = [
     Exercise(
         "gibbs.dough_mean",
         SampledProbability(3),
-        reference=good_mean,
+        reference=lambda: rise(),
         mistakes={
-            **with_slips(good_mean),
+            **with_slips(rise),
             Mistake(
                 "ball_for_mean",
                 "One ball for the true mean",
                 "Predictive draws include the scatter of single balls. The question is about "
                 "their mean.",
-            ): good_ball,
+            ): lambda: rise(new=1),
         },
         hints=[
             'Call `models.two_factor` as for S1, with `y="rise"`, `a="flour"` and `b="water"`.',
@@ -525,31 +710,6 @@ EXERCISES = [
         explanation="The cell's sample mean is 43 mm, but it rests on only three balls, so its "
         "posterior SD is about 2.4 mm. That leaves one chance in ten that the true mean is "
         "below 40.",
-    ),
-    Exercise(
-        "gibbs.dough_next",
-        SampledProbability(3),
-        reference=good_ball,
-        mistakes={
-            **with_slips(good_ball),
-            Mistake(
-                "mean_for_ball",
-                "The true mean for one ball",
-                "One ball also scatters round its cell's mean. Add an error to every draw.",
-            ): good_mean,
-            Mistake(
-                "estimates_plugged_in",
-                "An estimate taken for the truth",
-                "This treats the cell's mean as known. Simulate each new ball from a different "
-                "posterior draw.",
-            ): partial(good_ball, doubt_about_mean=False),
-        },
-        hints=[
-            r"You need the draws of the cell's mean and the draws of $\sigma_e$.",
-            "Pass both arrays to `rng.normal`, which makes one new ball for each draw. Then count.",
-        ],
-        explanation="We are 90% sure about the mean, but only 74% sure about one ball. The "
-        "predictive distribution holds both our doubt about the mean and the scatter round it.",
     ),
 ]
 

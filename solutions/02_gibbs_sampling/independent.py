@@ -39,21 +39,28 @@ def gibbs(n, ybar, sse, sigma, turns, rng):
     return rows
 
 
-def exact_sigma():
+def exact_sigma(rows, limit):
     """Integrating out each cell's mean leaves a factor σ, so no degrees of freedom are assumed."""
-    dough = datasets.dough_rises()
-    fitted = dough.groupby(["flour", "water"], observed=True).rise.transform("mean")
-    sse = ((dough.rise - fitted) ** 2).sum()
+    a, b, y = rows.columns
+    cells = rows.groupby([a, b], observed=True)[y]
+    sse = ((rows[y] - cells.transform("mean")) ** 2).sum()
 
     def height(sigma):
-        return (sigma / 4) ** (6 - 30) * math.exp(sse / 32 - sse / (2 * sigma**2))
+        return (sigma / limit) ** (cells.ngroups - len(rows)) * math.exp(
+            sse / 2 * (limit**-2 - sigma**-2)
+        )
 
-    return integrate.quad(height, 4.5, 40)[0] / integrate.quad(height, 1, 40)[0]
+    return integrate.quad(height, limit, 40)[0] / integrate.quad(height, 1, 40)[0]
 
 
 def dough_next(seed):
     draws = Draws(datasets.dough_rises(), seed)
     return np.mean(draws.rng.normal(draws.cells[0, 1], draws.sigma) > 40)
+
+
+def crate(seed):
+    draws = Draws(datasets.cabbages(), seed)
+    return np.mean(draws.rng.normal(draws.cells[1, 2], draws.sigma / 2) > 68)
 
 
 ROUTES = {
@@ -65,7 +72,17 @@ ROUTES = {
     "gibbs.sampler": lambda: gibbs,
     "gibbs.mcse": lambda: 0.6 / 15,
     "gibbs.more_draws": lambda: "a",
-    "gibbs.exact_sigma": exact_sigma,
+    "gibbs.exact_sigma": lambda: exact_sigma(datasets.dough_rises(), 4.5),
+    "gibbs.rats_sigma": lambda: exact_sigma(datasets.foster_rats(), 8),
+    "gibbs.light": lambda seed: np.mean(
+        np.random.default_rng(seed).normal(831.5, 55, (20, DRAWS)).mean(axis=0) > 820
+    ),
+    "gibbs.cloud": lambda: "c",
+    "gibbs.copies": lambda: "d",
+    "gibbs.teeth_mean": lambda seed: np.mean(
+        Draws(datasets.tooth_growth(), seed).cells[0, 1] > 21.5
+    ),
+    "gibbs.case": crate,
     "gibbs.dough_mean": lambda seed: np.mean(Draws(datasets.dough_rises(), seed).cells[0, 1] > 40),
     "gibbs.dough_next": dough_next,
 }

@@ -5,7 +5,6 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-import scipy  # loads scipy.special, which is slow to import, on first use
 
 from checker import datasets, models
 from checker.answers import (
@@ -22,6 +21,7 @@ from checker.answers import (
 from checker.answers.slips import COMPLEMENT
 from checker.exercises import mistakes as m
 from checker.exercises.drills import measurements
+from checker.exercises.routes import Routes
 
 FULL_SIZE, LAPTOP = ("full_size", "desk"), ("laptop", "desk")
 
@@ -58,6 +58,16 @@ def typing() -> models.TwoFactorPosterior:
     return models.two_factor(datasets.typing_speeds(), "wpm", "keyboard", "seat", seed=3)
 
 
+@cache
+def teeth() -> models.TwoFactorPosterior:
+    return models.two_factor(datasets.tooth_growth(), "length", "supplement", "dose", seed=3)
+
+
+def looms() -> models.ExactPosterior:
+    cells = models.cell_summary(datasets.warp_breaks(), "breaks", "wool", "tension")
+    return models.ExactPosterior(cells)
+
+
 def typing_means() -> np.ndarray:
     return models.cell_summary(datasets.typing_speeds(), "wpm", "keyboard", "seat").mean.values
 
@@ -70,9 +80,8 @@ def keyboards() -> models.CellComparison:
     return typing().compare(FULL_SIZE, LAPTOP)
 
 
-def spreads() -> np.ndarray:
+def spreads(post: models.TwoFactorPosterior) -> np.ndarray:
     """The draws of σ_a, σ_b, σ_ab and σ_e, one row each."""
-    post = typing()
     return np.array([post.sigma_a, post.sigma_b, post.sigma_ab, post.sigma_e])
 
 
@@ -86,7 +95,9 @@ def share_of_bounds(variances: np.ndarray) -> Estimate:
 
 
 def phi(z: Any) -> Any:
-    return scipy.special.ndtr(z)
+    from scipy.special import ndtr
+
+    return ndtr(z)
 
 
 def effect_cases() -> list[tuple[np.ndarray]]:
@@ -101,6 +112,54 @@ def threshold_cases() -> list[tuple[np.ndarray, np.ndarray, float]]:
         (np.array([12.0, 30.0, 21.0, 5.0]), np.array([14.0, 11.0, 16.0, 12.0]), 0.0),
     ]
 
+
+SHARE_AT_MOST = Routes(
+    reference=lambda v: at_most(v[2] / v.sum(axis=0)),
+    mistakes={
+        m.SD_FOR_VARIANCE: lambda v: at_most(v[2] ** 0.5 / (v**0.5).sum(axis=0)),
+        m.NOISE_LEFT_OUT: lambda v: at_most(v[2] / v[:3].sum(axis=0)),
+        m.PARTIAL_ETA2: lambda v: at_most(v[2] / v[2:].sum(axis=0)),
+        m.PERCENTAGE_FOR_SHARE: lambda v: at_most(100 * v[2] / v.sum(axis=0)),
+        replace(
+            m.BOUND_FROM_WRONG_TAIL,
+            nudge="Most of the draws lie above this value. For “at most”, most of them must "
+            "lie below it.",
+        ): lambda v: Estimate.quantile(v[2] / v.sum(axis=0), 0.05),
+        m.INTERVAL_END_FOR_BOUND: lambda v: Estimate.quantile(v[2] / v.sum(axis=0), 0.975),
+        CENTRE_FOR_BOUND: lambda v: Estimate.mean(v[2] / v.sum(axis=0)),
+        replace(
+            SUMMARISED_FIRST,
+            nudge="This puts the four SDs' own bounds into the formula. Make the share in "
+            "every draw, and take the quantile last.",
+        ): share_of_bounds,
+    },
+)
+DOMINANCE = Routes(
+    # The spread is that of counting simulated pairs of tests, the noisiest right route.
+    reference=lambda pair: float(pair.dominance.mean()),
+    mistakes={
+        m.MISSING_SQRT2: lambda pair: Estimate.mean(pair.nonoverlap),
+        # Multiplying by σ in place of dividing gives nearly the same number.
+        Mistake(
+            "means_for_tries",
+            "Means for single measurements, or missing brackets",
+            "Single measurements scatter round their means, so σ must be in the divisor. "
+            "Note that `x / a * b` multiplies by b.",
+        ): lambda pair: Estimate.mean(pair.difference > 0),
+        PHI_LEFT_OUT: lambda pair: Estimate.mean(pair.effect_size / 2**0.5),
+        SD_UNDER_ROOT: lambda pair: Estimate.mean(phi(pair.difference / np.sqrt(2 * pair.spread))),
+        m.VARIANCE_FOR_SD: lambda pair: Estimate.mean(phi(pair.difference / (2 * pair.spread**2))),
+        Mistake(
+            "sds_added",
+            "Two SDs added",
+            "The variances of the two measurements add up, not their SDs.",
+        ): lambda pair: Estimate.mean(phi(pair.effect_size / 2)),
+        SUMMARISED_FIRST: lambda pair: Estimate(
+            float(phi(pair.difference.mean() / (2**0.5 * pair.spread.mean()))),
+            pair.dominance.std(),
+        ),
+    },
+)
 
 EXERCISES = [
     Exercise(
@@ -158,26 +217,31 @@ EXERCISES = [
         "The 2.5% point is a bound too, but one that holds with probability 0.975.",
     ),
     Exercise(
-        "typing.above_three",
+        "teeth.above_half",
         SampledProbability(),
-        data=lambda: typing().exact().parameters(),
-        reference=lambda effects: effects["ab[1,1]"].probability(3),
+        data=lambda: teeth().exact().parameters(),
+        reference=lambda effects: effects["ab[1,2]"].probability(0.5),
         mistakes={
-            m.THRESHOLD_IGNORED: lambda effects: effects["ab[1,1]"].probability(0),
-            COUNTED_FROM_ONE: lambda effects: effects["ab[2,2]"].probability(3),
+            m.THRESHOLD_IGNORED: lambda effects: effects["ab[1,2]"].probability(0),
+            replace(
+                COUNTED_FROM_ONE,
+                nudge="This is the top dose of ascorbic acid, in the other row. The formulas count "
+                "from 1, but Python counts from 0.",
+            ): lambda effects: effects["ab[2,3]"].probability(0.5),
             Mistake(
-                "main_effect_for_interaction",
-                "The main effect for the interaction",
-                "This is about the keyboard averaged over both seats. Use `ab`, not `a`.",
-            ): lambda effects: effects["a[1]"].probability(3),
+                "lowest_dose",
+                "The lowest dose",
+                "This is the first column. The middle dose is column 1.",
+            ): lambda effects: effects["ab[1,1]"].probability(0.5),
         },
         hints=[
             "Mark each draw True or False, and find the share of True.",
-            "Python counts from 0, so $(ab)_{11}$ is `typing.ab[:, 0, 0]`. Compare it with 3 and "
-            "take the mean.",
+            "Python counts from 0, so the draws are `teeth.ab[:, 0, 1]`. Compare them "
+            "with 0.5 and take the mean.",
         ],
-        explanation="That the effect is positive is all but certain. That it is large enough to "
-        "notice is only likely. The threshold turns a question about the sign into one about size.",
+        explanation="That this effect is positive is about 95% sure. That it is large enough to "
+        "matter is only likely. The threshold turns a question about the sign into "
+        "one about size.",
     ),
     Exercise(
         "interaction.effect_sd",
@@ -210,41 +274,51 @@ EXERCISES = [
         "divisor n. `effects.std()` gives the same in NumPy, but pandas would divide by n − 1.",
     ),
     Exercise(
-        "typing.eta2",
-        Sampled(),
-        data=lambda: spreads() ** 2,
-        reference=lambda v: at_most(v[2] / v.sum(axis=0)),
+        "s1.doubled",
+        Choice("abcd"),
+        reference="b",
         mistakes={
-            m.SD_FOR_VARIANCE: lambda v: at_most(v[2] ** 0.5 / (v**0.5).sum(axis=0)),
-            m.NOISE_LEFT_OUT: lambda v: at_most(v[2] / v[:3].sum(axis=0)),
-            m.PARTIAL_ETA2: lambda v: at_most(v[2] / v[2:].sum(axis=0)),
-            m.PERCENTAGE_FOR_SHARE: lambda v: at_most(100 * v[2] / v.sum(axis=0)),
-            replace(
-                m.BOUND_FROM_WRONG_TAIL,
-                nudge="Most of the draws lie above this value. For “at most”, most of them must "
-                "lie below it.",
-            ): lambda v: Estimate.quantile(v[2] / v.sum(axis=0), 0.05),
-            m.INTERVAL_END_FOR_BOUND: lambda v: Estimate.quantile(v[2] / v.sum(axis=0), 0.975),
-            CENTRE_FOR_BOUND: lambda v: Estimate.mean(v[2] / v.sum(axis=0)),
-            replace(
-                SUMMARISED_FIRST,
-                nudge="This puts the four SDs' own bounds into the formula. Make the share in "
-                "every draw, and take the quantile last.",
-            ): share_of_bounds,
+            Mistake(
+                "share_as_sd",
+                "A share of variance taken for an SD",
+                "δ is made of SDs, and η² of variances. What does doubling do to a variance?",
+            ): "a",
+            Mistake(
+                "total_held_fixed",
+                "The total held fixed",
+                "That is true of the top of the fraction. What is in the bottom?",
+            ): "c",
+            Mistake(
+                "total_grows_alike",
+                "The total taken to grow alike",
+                "Only one of the total's four parts grows, and the noise is the largest.",
+            ): "d",
         },
+        hints=[
+            "At first the interaction is about 1 part of the variance in 10.",
+            "How many parts is it after the doubling? And how many are there then in all?",
+        ],
+        explanation="One part in 10 becomes 4 parts in 13, about three times the share. A share "
+        "cannot pass 1, so it must grow ever more slowly.",
+    ),
+    Exercise(
+        "teeth.eta2",
+        Sampled(),
+        data=lambda: spreads(teeth()) ** 2,
+        **SHARE_AT_MOST,
         hints=[
             "The four arrays hold SDs, and it is variances that add up.",
             "Add the four squares to get the total of each draw. Divide the interaction's "
             "square by it, and take the quantile last.",
         ],
-        explanation="Each draw has its own total and its own share, and the bound is the 95% point "
-        "of those shares. No summary of the four SDs could give it. The helper has "
-        'these draws in `typing.eta2["ab"]`.',
+        explanation="Each draw has its own total and its own share, and the bound is the 95% "
+        "point of those shares. It is small although the juice's whole advantage "
+        "vanishes at the top dose, because the dose takes two thirds of the variance.",
     ),
     Exercise(
         "typing.delta",
         SampledProbability(),
-        data=spreads,
+        data=lambda: spreads(typing()),
         reference=lambda s: Estimate.mean(s[2] / s[3] > 0.5),
         mistakes={
             m.VARIANCE_FOR_SD: lambda s: Estimate.mean((s[2] / s[3]) ** 2 > 0.5),
@@ -295,7 +369,7 @@ EXERCISES = [
             Mistake(
                 "more_draws_for_more_data",
                 "A job for more draws",
-                "Both tables come from the same draws. More would only steady their last digits.",
+                "Both results come from the same draws. More would only steady their last digits.",
             ): "d",
         },
         hints=[
@@ -345,44 +419,18 @@ EXERCISES = [
         "works at a desk would be misled by them.",
     ),
     Exercise(
-        "typing.dominance",
+        "teeth.dominance",
         SampledProbability(),
-        data=keyboards,
-        # The spread is that of counting simulated pairs of tests, the noisiest right route.
-        reference=lambda pair: float(pair.dominance.mean()),
-        mistakes={
-            m.MISSING_SQRT2: lambda pair: Estimate.mean(pair.nonoverlap),
-            # Multiplying by σ in place of dividing gives nearly the same number.
-            Mistake(
-                "means_for_tries",
-                "Means for single measurements, or missing brackets",
-                "Single measurements scatter round their means, so σ must be in the divisor. "
-                "Note that `x / a * b` multiplies by b.",
-            ): lambda pair: Estimate.mean(pair.difference > 0),
-            PHI_LEFT_OUT: lambda pair: Estimate.mean(pair.effect_size / 2**0.5),
-            SD_UNDER_ROOT: lambda pair: Estimate.mean(
-                phi(pair.difference / np.sqrt(2 * pair.spread))
-            ),
-            m.VARIANCE_FOR_SD: lambda pair: Estimate.mean(
-                phi(pair.difference / (2 * pair.spread**2))
-            ),
-            Mistake(
-                "sds_added",
-                "Two SDs added",
-                "The variances of the two measurements add up, not their SDs.",
-            ): lambda pair: Estimate.mean(phi(pair.effect_size / 2)),
-            SUMMARISED_FIRST: lambda pair: Estimate(
-                float(phi(pair.difference.mean() / (2**0.5 * pair.spread.mean()))),
-                pair.dominance.std(),
-            ),
-        },
+        data=lambda: teeth().compare(("orange_juice", "2mg"), ("orange_juice", "1mg")),
+        **DOMINANCE,
         hints=[
-            "Make the draws of $d$ first: the full-size cell minus the laptop cell, at the desk.",
-            "Divide them by `np.sqrt(2) * typing.sigma_e`, apply `ndtr`, and take the mean last.",
+            "Make the draws of the difference first. Orange juice is row 0, and the two "
+            "doses are columns 2 and 1.",
+            "Divide them by `np.sqrt(2) * teeth.sigma_e`, apply `ndtr`, and take the mean last.",
         ],
-        explanation="The full-size keyboard wins about seven single tests in ten, though we are "
-        "over 90% sure that its mean is higher. The EAP of the dominance is also the predictive "
-        "probability of winning the next pair of tests.",
+        explanation="The higher dose wins about three pairs in four, though we are 98% sure that "
+        "its mean is higher. The EAP of the dominance is also the predictive "
+        "probability for the next pair of animals.",
     ),
     Exercise(
         "interaction.beyond_threshold",
@@ -443,6 +491,87 @@ EXERCISES = [
         explanation="0.99 is our certainty about two means, and more data would push it towards "
         "0 or 1. 0.77 describes how S1's tries behave, and more data would only pin it down. "
         "A good report gives both.",
+    ),
+    Exercise(
+        "interaction.case",
+        SampledProbability(2),
+        data=looms,
+        reference=lambda post: post.contrast([[1, 0, -1], [-1, 0, 1]]).probability(5),
+        mistakes={
+            m.THRESHOLD_IGNORED: lambda post: post.contrast([[1, 0, -1], [-1, 0, 1]]).probability(),
+            Mistake(
+                "one_saving_only",
+                "One saving only",
+                "This is about the saving at slack tension. The claim compares two savings.",
+            ): lambda post: post.contrast([[1, 0, 0], [-1, 0, 0]]).probability(5),
+            Mistake(
+                "half_the_gaps",
+                "One wool's leftovers for the gaps",
+                "Each wool's interaction effect holds only half of a gap. Work from the cell "
+                "means.",
+            ): lambda post: post.contrast([[1, 0, -1], [-1, 0, 1]]).probability(10),
+        },
+        hints=[
+            "Which four cells does the claim involve?",
+            "In each draw, find wool A minus wool B at each of the two tensions, and "
+            "subtract one saving from the other.",
+        ],
+        explanation="The savings are about 16 and 6 breaks. A difference of two differences is an "
+        "interaction, and it carries the noise of four cells, so her claim is likely "
+        "but far from sure. The cells' SDs are also rather unequal: chapter 4b "
+        "checks the model on these looms.",
+    ),
+]
+
+RETIRED = [
+    Exercise(
+        "typing.above_three",
+        SampledProbability(),
+        data=lambda: typing().exact().parameters(),
+        reference=lambda effects: effects["ab[1,1]"].probability(3),
+        mistakes={
+            m.THRESHOLD_IGNORED: lambda effects: effects["ab[1,1]"].probability(0),
+            COUNTED_FROM_ONE: lambda effects: effects["ab[2,2]"].probability(3),
+            Mistake(
+                "main_effect_for_interaction",
+                "The main effect for the interaction",
+                "This is about the keyboard averaged over both seats. Use `ab`, not `a`.",
+            ): lambda effects: effects["a[1]"].probability(3),
+        },
+        hints=[
+            "Mark each draw True or False, and find the share of True.",
+            "Python counts from 0, so $(ab)_{11}$ is `typing.ab[:, 0, 0]`. Compare it with 3 and "
+            "take the mean.",
+        ],
+        explanation="That the effect is positive is all but certain. That it is large enough to "
+        "notice is only likely. The threshold turns a question about the sign into one about size.",
+    ),
+    Exercise(
+        "typing.eta2",
+        Sampled(),
+        data=lambda: spreads(typing()) ** 2,
+        **SHARE_AT_MOST,
+        hints=[
+            "The four arrays hold SDs, and it is variances that add up.",
+            "Add the four squares to get the total of each draw. Divide the interaction's "
+            "square by it, and take the quantile last.",
+        ],
+        explanation="Each draw has its own total and its own share, and the bound is the 95% point "
+        "of those shares. No summary of the four SDs could give it. The helper has "
+        'these draws in `typing.eta2["ab"]`.',
+    ),
+    Exercise(
+        "typing.dominance",
+        SampledProbability(),
+        data=keyboards,
+        **DOMINANCE,
+        hints=[
+            "Make the draws of $d$ first: the full-size cell minus the laptop cell, at the desk.",
+            "Divide them by `np.sqrt(2) * typing.sigma_e`, apply `ndtr`, and take the mean last.",
+        ],
+        explanation="The full-size keyboard wins about seven single tests in ten, though we are "
+        "over 90% sure that its mean is higher. The EAP of the dominance is also the predictive "
+        "probability of winning the next pair of tests.",
     ),
 ]
 

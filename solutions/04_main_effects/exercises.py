@@ -50,6 +50,20 @@ def subject(name: str) -> models.TwoFactorPosterior:
     return models.two_factor_from_cells(cells, "condition", "state", seed=4)
 
 
+@cache
+def mothers() -> np.ndarray:
+    return models.two_factor(datasets.foster_rats(), "grams", "litter", "foster_mother", seed=4).b
+
+
+@cache
+def dates() -> np.ndarray:
+    return models.two_factor(datasets.cabbages(), "vitamin_c", "cultivar", "planting", seed=4).b
+
+
+def last_date_leads(by: float) -> list[np.ndarray]:
+    return [dates()[:, 2] - dates()[:, other] > by for other in (0, 1)]
+
+
 def rows_contrast(post: models.TwoFactorPosterior, weights: list[int]) -> StudentT:
     """A weighted sum of the levels of A, each averaged over the two levels of B."""
     return post.exact().contrast(np.outer(weights, [0.5, 0.5]))
@@ -119,35 +133,6 @@ EXERCISES = [
         "cross. A does matter here, in opposite ways in the two columns.",
     ),
     Exercise(
-        "main.eta2",
-        Probability(decimals=3),
-        reference=lambda: share_of_a(np.std),
-        mistakes={
-            m.DIVISOR_N_MINUS_1: lambda: share_of_a(lambda effects: effects.std(ddof=1)),
-            m.SD_FOR_VARIANCE: lambda: share_of_a(np.std, power=1),
-            m.NOISE_LEFT_OUT: lambda: A.var() / (A.var() + B.var() + SIGMA_AB**2),
-            m.PARTIAL_ETA2: lambda: A.var() / (A.var() + SIGMA_E**2),
-            m.PERCENTAGE_FOR_SHARE: lambda: 100 * share_of_a(np.std),
-            Mistake(
-                "squares_summed",
-                "Sums of squares for variances",
-                "A variance is the mean of the squared effects. Divide each sum by its number "
-                "of levels.",
-            ): lambda: share_of_a(lambda effects: np.sqrt(effects @ effects)),
-            Mistake(
-                "given_sds_not_squared",
-                "SDs added to variances",
-                "The last two figures are SDs. Square them before you add them to the total.",
-            ): lambda: A.var() / (A.var() + B.var() + SIGMA_AB + SIGMA_E),
-        },
-        hints=[
-            "You need four variances. Two are mean squares of effects, and two are squares of SDs.",
-            r"$\sigma_a^2 = (1 + 4 + 4 + 9)/4$. Divide it by the sum of all four variances.",
-        ],
-        explanation="The variances are 4.5, 1, 0.25 and 4, which add up to 9.75. The helper does "
-        "this sum 100,000 times, once for each draw, to make a table such as Table 10-11.",
-    ),
-    Exercise(
         "main.pairwise",
         Function("draws", draw_cases, Cells(decimals=3)),
         reference=shares(np.greater),
@@ -207,35 +192,27 @@ EXERCISES = [
         'means, since μ cancels. `rides.pairwise("a", c=2)` gives this for every pair.',
     ),
     Exercise(
-        "rides.ranking",
+        "rats.ranking",
         SampledProbability(),
-        data=lambda: ascending(rides().a, 1, 0, 2, 3),
+        data=lambda: ascending(mothers(), 3, 2, 0, 1),
         **routes.adjusted(
             routes.conjunction(),
             add={
-                SLOWEST_FOR_FASTEST: lambda _: all_hold(ascending(rides().a, 3, 2, 0, 1)),
-                ANY_FOR_ALL: lambda statements: Estimate.mean(np.any(statements, axis=0)),
                 Mistake(
-                    "column_order",
-                    "The routes in the table's order",
-                    "This puts riverside first. The cyclist puts park, column 1, first.",
-                ): lambda _: all_hold(ascending(rides().a, 0, 1, 2, 3)),
-                Mistake(
-                    "first_place_only",
-                    "Only the first place",
-                    "This is the probability that park is the fastest. The other three must be in "
-                    "order too.",
-                ): lambda _: Estimate.mean(rides().a.argmin(axis=1) == 1),
+                    "top_pair_swapped",
+                    "The mothers in the table's order",
+                    "This puts A first. The claim puts B above A.",
+                ): lambda _: all_hold(ascending(mothers(), 3, 2, 1, 0)),
             },
         ),
         hints=[
-            "A ranking of four is three statements, each about two neighbours.",
-            "Park is column 1 and riverside column 0, so the first statement is "
-            "`rides.a[:, 1] < rides.a[:, 0]`. Join the three with `&`, and take the mean.",
+            "The code averages each statement by itself. When may probabilities be multiplied?",
+            "Join the three comparisons with `&`, and take one mean at the end.",
         ],
-        explanation="The ranking matches the sample means, and yet it is more likely wrong than "
-        "right. Multiplying gives too much: a draw in which riverside is slow helps the first "
-        "statement and hurts the second, so they hold together less often than independent ones.",
+        explanation="The ranking matches the estimates, and yet it is only about as likely right "
+        "as wrong. Multiplying gives too much: a draw in which A is low helps the "
+        "first statement and hurts the second, so they hold together less often than "
+        "independent ones.",
     ),
     Exercise(
         "rides.fastest",
@@ -311,9 +288,10 @@ EXERCISES = [
             "$a_1$ is `s2.a[:, 0]`. Put each comparison in brackets, join them with `&`, and take "
             "the mean.",
         ],
-        explanation="This is equation 10.19, for which the source prints 0.938. Your last digit "
-        "may differ, as any two runs of a sampler do. The result is below the smallest of the "
-        "three separate probabilities, 0.976.",
+        explanation="Three links of about 0.98 make a story of about 0.94; the source prints "
+        "0.938. Here the product of the three happens to come close, because each "
+        "link fails so rarely that it hardly matters how the failures overlap. The "
+        "rats show that you cannot count on that.",
     ),
     Exercise(
         "s3.one_second",
@@ -330,6 +308,36 @@ EXERCISES = [
         ],
         explanation="The difference is $b_1 - b_2 = 2b_1$. For the sign, $b_1$ alone will do, but "
         "with any threshold other than 0 the factor of 2 matters.",
+    ),
+    Exercise(
+        "s2.more_tries",
+        Choice("abcd"),
+        reference="d",
+        mistakes={
+            Mistake(
+                "surer_as_larger",
+                "Surer taken for larger",
+                "More tries narrow the posterior round 1.6. On which side of that is 2?",
+            ): "a",
+            Mistake(
+                "size_ignored",
+                "The number of tries ignored",
+                "The posterior keeps its centre. Does it keep its width?",
+            ): "b",
+            Mistake(
+                "more_data_more_doubt",
+                "More data taken for more doubt",
+                "A value near 0.5 means that we cannot tell. That is where a wider posterior "
+                "leads.",
+            ): "c",
+        },
+        hints=[
+            "Sketch a bell centred on 1.6, and mark 0 and 2 under it.",
+            "Now make the bell about a third as wide. What happens to the area beyond each mark?",
+        ],
+        explanation="The posterior closes in on 1.6. We grow sure both that there is a difference "
+        "and that it is under 2 seconds: the second probability falls from about 0.3 "
+        "to about 0.05.",
     ),
     Exercise(
         "s3.safe_claim",
@@ -379,9 +387,10 @@ EXERCISES = [
             "The difference must be above −1 and below 1 in the same draw.",
             "Apply `np.abs` to `s2.a[:, 1] - s2.a[:, 2]`, and compare with 1.",
         ],
-        explanation="The 0.476 in Table 10-12 says only that we cannot tell which is longer; it "
-        "would be near 0.5 with hardly any data too. This probability says that the two are "
-        "probably close, and that 20 measurements of each are too few to be sure.",
+        explanation="The toss-up in the matrix says only that we cannot tell which is longer; it "
+        "would be near 0.5 with hardly any data too. This probability says that the "
+        "two are probably close, and that 20 measurements of each are too few to be "
+        "sure.",
     ),
     Exercise(
         "main.advice",
@@ -410,6 +419,94 @@ EXERCISES = [
         ],
         explanation="With probability about 0.98 the average saving is between 0 and 1 minute. "
         "The large study made the estimate precise, not the saving large.",
+    ),
+    Exercise(
+        "main.case",
+        SampledProbability(),
+        data=lambda: last_date_leads(by=7),
+        **routes.adjusted(
+            routes.conjunction(),
+            add={
+                ANY_FOR_ALL: lambda statements: Estimate.mean(np.any(statements, axis=0)),
+                m.EFFECT_FOR_DIFFERENCE: lambda _: Estimate.mean(dates()[:, 2] > 7),
+                Mistake(
+                    "rivals_averaged",
+                    "The other dates averaged",
+                    "The date must beat each rival, and not only their average.",
+                ): lambda _: Estimate.mean(dates() @ [-0.5, -0.5, 1] > 7),
+            },
+        ),
+        hints=[
+            "With equal numbers of both cultivars, the question is about main effects. "
+            "How many statements is it?",
+            "Make the draws of both differences, and count the draws in which both exceed 7.",
+        ],
+        explanation="That d21 is the best date is all but certain. That it is better by enough is "
+        "a toss-up, since it leads d16 by only about 7. The grower needs the second "
+        "answer.",
+    ),
+]
+
+RETIRED = [
+    Exercise(
+        "main.eta2",
+        Probability(decimals=3),
+        reference=lambda: share_of_a(np.std),
+        mistakes={
+            m.DIVISOR_N_MINUS_1: lambda: share_of_a(lambda effects: effects.std(ddof=1)),
+            m.SD_FOR_VARIANCE: lambda: share_of_a(np.std, power=1),
+            m.NOISE_LEFT_OUT: lambda: A.var() / (A.var() + B.var() + SIGMA_AB**2),
+            m.PARTIAL_ETA2: lambda: A.var() / (A.var() + SIGMA_E**2),
+            m.PERCENTAGE_FOR_SHARE: lambda: 100 * share_of_a(np.std),
+            Mistake(
+                "squares_summed",
+                "Sums of squares for variances",
+                "A variance is the mean of the squared effects. Divide each sum by its number "
+                "of levels.",
+            ): lambda: share_of_a(lambda effects: np.sqrt(effects @ effects)),
+            Mistake(
+                "given_sds_not_squared",
+                "SDs added to variances",
+                "The last two figures are SDs. Square them before you add them to the total.",
+            ): lambda: A.var() / (A.var() + B.var() + SIGMA_AB + SIGMA_E),
+        },
+        hints=[
+            "You need four variances. Two are mean squares of effects, and two are squares of SDs.",
+            r"$\sigma_a^2 = (1 + 4 + 4 + 9)/4$. Divide it by the sum of all four variances.",
+        ],
+        explanation="The variances are 4.5, 1, 0.25 and 4, which add up to 9.75. The helper does "
+        "this sum 100,000 times, once for each draw, to make a table such as Table 10-11.",
+    ),
+    Exercise(
+        "rides.ranking",
+        SampledProbability(),
+        data=lambda: ascending(rides().a, 1, 0, 2, 3),
+        **routes.adjusted(
+            routes.conjunction(),
+            add={
+                SLOWEST_FOR_FASTEST: lambda _: all_hold(ascending(rides().a, 3, 2, 0, 1)),
+                ANY_FOR_ALL: lambda statements: Estimate.mean(np.any(statements, axis=0)),
+                Mistake(
+                    "column_order",
+                    "The routes in the table's order",
+                    "This puts riverside first. The cyclist puts park, column 1, first.",
+                ): lambda _: all_hold(ascending(rides().a, 0, 1, 2, 3)),
+                Mistake(
+                    "first_place_only",
+                    "Only the first place",
+                    "This is the probability that park is the fastest. The other three must be in "
+                    "order too.",
+                ): lambda _: Estimate.mean(rides().a.argmin(axis=1) == 1),
+            },
+        ),
+        hints=[
+            "A ranking of four is three statements, each about two neighbours.",
+            "Park is column 1 and riverside column 0, so the first statement is "
+            "`rides.a[:, 1] < rides.a[:, 0]`. Join the three with `&`, and take the mean.",
+        ],
+        explanation="The ranking matches the sample means, and yet it is more likely wrong than "
+        "right. Multiplying gives too much: a draw in which riverside is slow helps the first "
+        "statement and hurts the second, so they hold together less often than independent ones.",
     ),
 ]
 

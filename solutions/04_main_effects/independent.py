@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 
-from checker.datasets import cycle_rides, perceived_time
+from checker.datasets import cabbages, cycle_rides, foster_rats, perceived_time
 from tests.exercises.independent import Draws
 
 
@@ -28,6 +28,16 @@ def ordering(seed):
     return np.mean((np.minimum(listening, reading) > control) * (control > exercise))
 
 
+def mothers_in_order(seed):
+    ranks = Draws(foster_rats(), seed).b.argsort(axis=0).T
+    return (ranks == [3, 2, 0, 1]).all(axis=1).mean()
+
+
+def worth_planting(seed):
+    dates = Draws(cabbages(), seed).cells.mean(axis=0)
+    return np.mean(dates[2] > dates[:2].max(axis=0) + 7)
+
+
 ROUTES = {
     "main.pattern": lambda: "d",
     "main.eta2": lambda: 4.5 / 9.75,
@@ -40,4 +50,7 @@ ROUTES = {
     "s3.safe_claim": lambda seed: np.sort(state_gap(seed))[10_000],
     "s2.alike": lambda seed: np.mean(np.ptp(condition_means(seed)[1:3], axis=0) < 1),
     "main.advice": lambda: "a",
+    "rats.ranking": mothers_in_order,
+    "s2.more_tries": lambda: "d",
+    "main.case": worth_planting,
 }
