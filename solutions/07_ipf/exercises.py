@@ -21,6 +21,8 @@ CANDIDATES = {
     "d": "[AB][AD][BC][CD]",
     "e": "[ABC][CD]",
 }
+ALL_PAIRS = "[AB][AC][AD][BC][BD][CD]"
+INJURED = (0, 1, 0, 1)  # female, rural, unbelted, injured
 
 NO_KEEPDIMS = Mistake(
     "no_keepdims",
@@ -56,6 +58,11 @@ class Converged(Cells):
 
 def ship() -> models.Table:
     return datasets.titanic().margin("travel_class", "sex", "survived")
+
+
+def tenants() -> np.ndarray:
+    """Satisfaction by influence: first those with little contact, then those with much."""
+    return datasets.housing().margin("contact", "satisfaction", "influence").values
 
 
 def fitted_counts(table: models.Table, model: str = HOMOGENEOUS) -> models.Table:
@@ -146,30 +153,30 @@ EXERCISES = [
         "from the side of the data: keeping a margin keeps every margin below it.",
     ),
     Exercise(
-        "ipf.step_by_hand",
+        "ipf.mend_step",
         Cells(1),
-        data=lambda: (np.array([[10, 30, 5], [30, 20, 15]]), np.array([60, 40, 50])),
-        reference=lambda d: d[0] * d[1] / d[0].sum(0),
+        data=tenants,
+        reference=lambda t: t[0] * factor(t[0], t[1], 1),
         mistakes={
-            m.FACTOR_UPSIDE_DOWN: lambda d: d[0] * d[0].sum(0) / d[1],
+            NO_KEEPDIMS: lambda t: t[0] * factor(t[0], t[1], 1, keep=False),
+            replace(
+                NO_KEEPDIMS,
+                nudge="One of the two sums still lies flat. Both need `keepdims=True`.",
+            ): lambda t: t[0] * t[1].sum(1, keepdims=True) / t[0].sum(1),
+            m.FACTOR_UPSIDE_DOWN: lambda t: t[0] / factor(t[0], t[1], 1),
             Mistake(
-                "shortfall_added",
-                "The shortfall shared out equally",
-                "The totals are right, but adding changes the odds ratios. A step multiplies.",
-            ): lambda d: d[0] + (d[1] - d[0].sum(0)) / 2,
-            Mistake(
-                "one_factor_for_all",
-                "One factor for the whole table",
-                "This matches only the grand total. Each column needs a factor of its own.",
-            ): lambda d: d[0] * d[1].sum() / d[0].sum(),
+                "columns_matched",
+                "The columns matched",
+                "Her axis was right: summing over `axis=1` leaves the row totals.",
+            ): lambda t: t[0] * factor(t[0], t[1], 0),
         },
         hints=[
-            "Add up each column as it stands, and compare that with its observed total.",
-            "The first column adds up to 40 and should add up to 60. Multiply it by 60/40.",
+            "Run her code, and add up the rows of the result. Are they those of `sociable`?",
+            "Her three factors are right. Does each multiply a row, or a column?",
         ],
-        explanation="The three factors are 60/40, 40/50 and 50/20. Each column keeps its "
-        "proportions and gets its observed total. The row totals have changed, though, and that "
-        "is why IPF may have to go round again.",
+        explanation="Without `keepdims=True`, the rows' factors multiply the columns, and a "
+        "square table lets that pass with no error. After any step, check that the margin is the "
+        "one you wanted.",
     ),
     Exercise(
         "ipf.match",
@@ -475,6 +482,58 @@ EXERCISES = [
         explanation="`scale` returns the margin as it found it. If a whole cycle finds nothing to "
         "mend, all the margins are right at once. Converging says that the model has been "
         "fitted, not that it fits well.",
+    ),
+    Exercise(
+        "ipf.case",
+        Number(1),
+        data=datasets.seat_belts,
+        reference=lambda t: fitted_counts(t, ALL_PAIRS)[INJURED],
+        mistakes={
+            m.ONE_IPF_CYCLE: lambda t: models.ipf_steps(t, ALL_PAIRS, 1)[-1].fitted[INJURED],
+            m.OBSERVED_FOR_FITTED: lambda t: t[INJURED],
+            Mistake(
+                "three_way_margins",
+                "Three-way margins matched",
+                "With four variables, a two-way margin sums over two axes.",
+            ): lambda t: fitted_counts(t, "[ABC][ABD][ACD][BCD]")[INJURED],
+            m.OTHER_MODEL: lambda t: fitted_counts(t, "[A][B][C][D]")[INJURED],
+        },
+        hints=[
+            "A cycle now has six steps. Over how many axes does each of them sum?",
+            "`sum` takes several axes at once, as in `axis=(2, 3)`, so your `match` works as it "
+            "is.",
+        ],
+        explanation="The pairs alone give 988.8, and the true count is 973. The same step fits "
+        "any hierarchical model: only the list of margins changes.",
+    ),
+]
+
+RETIRED = [
+    Exercise(
+        "ipf.step_by_hand",
+        Cells(1),
+        data=lambda: (np.array([[10, 30, 5], [30, 20, 15]]), np.array([60, 40, 50])),
+        reference=lambda d: d[0] * d[1] / d[0].sum(0),
+        mistakes={
+            m.FACTOR_UPSIDE_DOWN: lambda d: d[0] * d[0].sum(0) / d[1],
+            Mistake(
+                "shortfall_added",
+                "The shortfall shared out equally",
+                "The totals are right, but adding changes the odds ratios. A step multiplies.",
+            ): lambda d: d[0] + (d[1] - d[0].sum(0)) / 2,
+            Mistake(
+                "one_factor_for_all",
+                "One factor for the whole table",
+                "This matches only the grand total. Each column needs a factor of its own.",
+            ): lambda d: d[0] * d[1].sum() / d[0].sum(),
+        },
+        hints=[
+            "Add up each column as it stands, and compare that with its observed total.",
+            "The first column adds up to 40 and should add up to 60. Multiply it by 60/40.",
+        ],
+        explanation="The three factors are 60/40, 40/50 and 50/20. Each column keeps its "
+        "proportions and gets its observed total. The row totals have changed, though, and that "
+        "is why IPF may have to go round again.",
     ),
 ]
 

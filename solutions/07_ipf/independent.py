@@ -36,9 +36,18 @@ def raked():
     return [[x, 700 - x], [800 - x, x - 500]]
 
 
+def mended():
+    lonely, sociable = np.moveaxis(np.array(datasets.housing()).sum(axis=3), 2, 0)
+    return [row / sum(row) * sum(other) for row, other in zip(lonely, sociable, strict=True)]
+
+
+def from_pairs():
+    fit = poisson_fit(datasets.seat_belts(), "(a + b + c + d)**2")
+    return fit.fittedvalues.to_numpy().reshape(2, 2, 2, 2)[0, 1, 0, 1]
+
+
 ROUTES = {
     "ipf.margins_kept": lambda: {"e", "d", "c", "a"},
-    "ipf.step_by_hand": lambda: [[15, 24, 12.5], [45, 16, 37.5]],
     "ipf.match": lambda: match,
     "ipf.cycle": lambda: cycle,
     "ipf.titanic_fitted": ship_fitted,
@@ -48,4 +57,6 @@ ROUTES = {
     "ipf.titanic_lambda": lambda: np.log(ship_ratio()) / 4,
     "ipf.titanic_odds_ratio": ship_ratio,
     "ipf.stopping_rule": lambda: "b",
+    "ipf.mend_step": mended,
+    "ipf.case": from_pairs,
 }
