@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -61,10 +62,10 @@ def test_a_link_from_the_book_opens_an_exercise_and_the_work_survives(server, pa
     exercise = student.page.locator(".jp-Cell.jp-mod-active", has_text="Replace the dots")
     expect(student.page.locator(".jp-OutputArea table").first).to_be_visible()  # run for us
     expect(exercise).to_be_in_viewport()
-    student.idle()
-    assert not {"scipy", "networkx", "fontja"} & set(fetched(server).replace("-", "/").split("/"))
 
     expect(student.run(f"from checker import *\n{RIGHT}")).to_contain_text("Correct")
+    assert "numpy" in fetched(server)
+    assert not re.search("scipy|networkx|fontja", fetched(server))
     student.write(student.index_of("Replace the dots"), "half_typed = 1 +")
     student.saved()
     student.page.close()

@@ -10,10 +10,14 @@ export async function handIn(runner, saver) {
     const finished = await runner.runAfresh().finally(() => notice("handing"));
     if (!finished) return;
   }
-  const lacking = runner.panel.node.querySelector(".workbook-overview:not(.ready)");
+  // An assignment ends with an overview of its answers, unless version 0.1.0 released it.
+  const find = (selector) => runner.panel.node.querySelector(selector);
+  const lacking = find(".workbook-overview")
+    ? find(".workbook-overview:not(.ready)")
+    : find(".workbook-verdict:is(.unanswered, .invalid), .jp-OutputArea [data-mime-type$=stderr]");
   if (lacking) {
     lacking.scrollIntoView({ block: "end" });
-    const text = tr("The list at the end of the notebook says what is missing.");
+    const text = tr("Your ID or an answer is missing, or cannot be marked. Go back, and the notebook shows which.");
     const choices = [tr("Go back"), tr("Save the file anyway")];
     if ((await ask(tr("Your work is not complete"), text, ...choices)) !== 1) return;
   }
