@@ -4,7 +4,7 @@ const toast = document.getElementById("toast");
 const [toastText, toastUndo, toastClose] = toast.children;
 const job = document.getElementById("job");
 const main = () => document.querySelector("main");
-let fading, following, wanted;
+let fading, following, wanted, redraws = 0;
 
 export function say(message, { undo, fault } = {}) {
   clearTimeout(fading);
@@ -34,8 +34,10 @@ export const post = (address, fields) =>
   ask(address, { method: "POST", body: new URLSearchParams(fields) });
 
 async function redraw(address = location.href) {
+  const turn = ++redraws;
   const response = await fetch(address);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (turn !== redraws) return; // A newer one is on its way.
   if (response.url.split("#")[0] !== location.href.split("#")[0]) history.pushState(null, "", response.url);
   for (const { id } of main().querySelectorAll("details[id][open]")) {
     page.getElementById(id)?.setAttribute("open", "");
@@ -168,6 +170,9 @@ function start() {
   for (const box of document.querySelectorAll("[data-own-zone]")) {
     box.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
   }
+  // The end of a run must not put another submission under the pointer.
+  const item = document.querySelector(".queue [aria-current]");
+  if (item) history.replaceState(null, "", item.href);
   if ("busy" in main().dataset) follow();
   main().querySelector("[data-at-once]")?.requestSubmit();
   showRightResults();

@@ -24,26 +24,30 @@ Cells = dict[str, str]
 
 def write_grade_sheets(folder: Path, lines: Sequence[Line]) -> None:
     headings, *rows = grade_rows(lines)
+    files = {CSV: csv_bytes([headings, *rows])}
+    there = [file_digest(folder / file) for file in (CSV, XLSX)]
+    if there == _ours(folder) and there[0] == content_digest(files[CSV]):
+        return
     figures = [place for place, heading in enumerate(headings) if _is_figure(str(heading))]
-    copies = (json.dumps({headings[place]: row[place] for place in figures}) for row in rows)
-    files = {
-        XLSX: xlsx_bytes([[*headings, AS_WRITTEN], *map(lambda r, c: [*r, c], rows, copies)]),
-        CSV: csv_bytes([headings, *rows]),
-    }
+    copied = [[*row, json.dumps({headings[at]: row[at] for at in figures})] for row in rows]
+    files[XLSX] = xlsx_bytes([[*headings, AS_WRITTEN], *copied])
     # The files that are there now count as ours too, in case the run is killed between the two.
-    digests = [*map(content_digest, files.values()), *(file_digest(folder / f) for f in files)]
-    write_whole(folder / OURS, " ".join(digests).encode())
+    digests = list(map(content_digest, files.values()))
+    write_whole(folder / OURS, " ".join(digests + there).encode())
     for file, content in files.items():
         write_whole(folder / file, content)
-    write_whole(folder / OURS, " ".join(digests[: len(files)]).encode())
+    write_whole(folder / OURS, " ".join(digests).encode())
+
+
+def _ours(folder: Path) -> list[str]:
+    return (folder / OURS).read_text("ascii").split() if (folder / OURS).is_file() else []
 
 
 def take_filled_in(book: Book, name: str) -> None:
     """All of them; or else none, and a ValueError that stops the run before it overwrites them."""
     folder = book.course.reports(name)
-    ours = (folder / OURS).read_text("ascii").split() if (folder / OURS).is_file() else []
     there = [file for file in (XLSX, CSV) if (folder / file).is_file()]
-    edited = [file for file in there if file_digest(folder / file) not in ours]
+    edited = [file for file in there if file_digest(folder / file) not in _ours(folder)]
     if not edited:
         return
     sheets = {file: read_back(folder / file) for file in there}

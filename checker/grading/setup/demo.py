@@ -5,7 +5,6 @@ download lies ready to be dropped on it.
 """
 
 import json
-import random
 import shlex
 from collections.abc import Sequence
 from datetime import date, timedelta
@@ -15,17 +14,15 @@ from checker.grading.course import Course, write_whole
 from checker.grading.course.configuration import load_config
 from checker.grading.gradebook.book import Book
 from checker.grading.gradebook.decisions import store
-from checker.grading.gradebook.hand_marks import Column, set_marks
 from checker.grading.gradebook.late_rules import set_late_rules
 from checker.grading.gradebook.standing import read_standing
 from checker.grading.pipeline import Graded, grade
-from checker.grading.reports.marking_aids import Aids
 from checker.grading.setup.simulated_download import moodle_download, written_up
 from checker.grading.setup.simulation import Notebook, Simulator, simulated_ids
 from checker.i18n import tr, translatable, using_language
 
-PAST_WEEKS = ("hw05", "hw06", "hw07")
-THIS_WEEK, NEXT_WEEK = "loglinear", "hw09"
+PAST_WEEKS = ("hw01b", "hw04b", "hw05")
+THIS_WEEK, NEXT_WEEK = "loglinear", "hw10b"
 ROSTER, DOWNLOADS = "simulated_roster.csv", "downloads"
 TREES = translatable(
     "Alder Ash Aspen Beech Birch Cedar Cherry Chestnut Cypress Elm Fir Ginkgo Hazel Holly Juniper "
@@ -65,7 +62,7 @@ def simulate_term(course: Course) -> Graded:
             absent = {ids[7 + 3 * week], *ids[-1:] * (week > 0)}
             work = _week(Simulator(course, name), [each for each in ids if each not in absent])
             _grade(course, name, work)
-            _mark_and_return(course, name)
+            _note_returned(course, name)
         if NEXT_WEEK in names:
             _set_due(course, NEXT_WEEK, 1)
             work = _week(Simulator(course, NEXT_WEEK), ids[:-1])
@@ -105,19 +102,9 @@ def _grade(course: Course, name: str, work: Work) -> Graded:
     return grade(course, name, download, worksheet=worksheet)
 
 
-def _mark_and_return(course: Course, name: str) -> None:
-    chance, aids = random.Random(name), Aids(course, name)
-    with Book(course, load_config(course)) as book:
-        with book.changing(name):
-            for question in (each for each in read_standing(book, name).questions if each.by_hand):
-                rubric = aids.rubric(Column(book, name, question.id))
-                rubric.keep()
-                for student in rubric.column.slots():
-                    mark = rubric.mark(item.id for item in rubric.items if chance.random() < 0.8)
-                    set_marks(book, name, student, {question.id: mark}, author="demo")
-        grade(course, name)
-        with book.changing(name, counts=False):
-            store(book, name, "return", "", read_standing(book, name).listed["digest"])
+def _note_returned(course: Course, name: str) -> None:
+    with Book(course, load_config(course)) as book, book.changing(name, counts=False):
+        store(book, name, "return", "", read_standing(book, name).listed["digest"])
 
 
 def describe(course: Course, graded: Graded) -> str:
