@@ -69,7 +69,8 @@ def test_unfolded_code_is_the_students_and_each_exercise_has_its_folds(book, lan
         assert len(article.select("details .cell_input:not(.fold *)")) == len(plotting)
         folded = [fold.extract().get_text() for fold in article.select("details.fold")]
         listings = [code.get_text().strip() for code in article.select(".cell_input")]
-        assert listings == [c.source for c in chapter.notebook().cells if c.cell_type == "code"]
+        lesson = chapter.notebook().cells[: len(chapter.cells)]  # less the drills that close it
+        assert listings == [c.source for c in lesson if c.cell_type == "code"]
         exercises = [cell for cell in chapter.cells if cell.exercise]
         assert all(any(cell.solved in fold for fold in folded) for cell in exercises)
         assert len(folded) >= sum(len(find(cell.exercise).hints) + 1 for cell in exercises)
@@ -147,6 +148,7 @@ def test_no_path_of_this_machine_is_in_it(book):
 
 def test_a_warning_fails_the_build_and_nothing_is_written(tmp_path, monkeypatch, capsys):
     source = tmp_path / "00_lost/lesson.md"
+    source.parent.mkdir()
     source.write_text("# Lost\n\nSee [this](nowhere.ipynb).\n", encoding="utf-8")
     monkeypatch.setattr(building, "chapter_sources", lambda: [source])
     monkeypatch.setattr(running, "run", lambda notebook: notebook)

@@ -102,6 +102,8 @@ def test_every_notebook_has_a_colab_copy_that_adds_only_a_first_cell(site):
         assert "%pip install" in first.source
         assert rest == nbformat.read(site / "run/files" / path, 4).cells
         assert "pip install" not in str(rest)
+        # SciPy is a third of all there is to fetch, and would keep the first cell waiting.
+        assert "scipy" not in next(cell.source for cell in rest if cell.cell_type == "code"), path
     assert (site / "run/files/assignments" / ASSIGNMENT / DATA_FILE).read_bytes() == DATA
 
 

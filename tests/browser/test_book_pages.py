@@ -48,9 +48,11 @@ def test_a_chapter_is_typeset_unfolds_and_leads_to_its_other_edition(book, page)
 
 
 def search(page, book, query):
-    page.goto((book / "ja/search.html").as_uri())
+    if "search.html" not in page.url:
+        page.goto((book / "ja/search.html").as_uri())
     page.locator(".bd-search-container input[name=q]").fill(query)
-    page.keyboard.press("Enter")
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
     expect(page.locator("#search-summary")).not_to_be_empty()
     links = page.locator("#search-results a").evaluate_all("a => a.map(x => x.pathname)")
     return {Path(link).stem for link in links}
@@ -73,7 +75,7 @@ def test_search_finds_the_chapters_that_have_a_term_however_it_is_typed(book, pa
         assert having and having <= found, query
         pages = [(book / f"ja/{name}.html").read_text("utf-8") for name in found]
         assert all(re.search(pattern.replace(r"\$?", r"(\\\)</span>)?"), p, re.I) for p in pages)
-    assert search(page, book, "交互作用 象") == set()
+    assert search(page, book, "交互作用 麒麟") == set()
 
 
 def test_a_search_result_opens_at_the_highlighted_word(book, page):

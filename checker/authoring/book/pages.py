@@ -18,6 +18,7 @@ TITLE = translatable("The Interaction Workbook")
 
 EXERCISE_HEADING = re.compile(r"^#### (.+)$", re.MULTILINE)
 GIVES_AWAY = re.compile(r"^(hint|solution)\(", re.MULTILINE)
+NOTEBOOK_LINK = re.compile(r'href="(\w+)\.ipynb[^"]*"')  # as in what `progress` shows
 WIDGET = "application/vnd.jupyter.widget-view+json"
 HELP = "workbook-help"  # the hints that open from a verdict, which have folds of their own here
 
@@ -90,9 +91,7 @@ def chapter_page(chapter: Chapter, ran: NotebookNode, on_site: bool) -> Notebook
             chapter.cells, chapter.notebook().cells[: len(chapter.cells)], ran.cells, strict=True
         ):
             if cell.is_code:
-                done.outputs = [each for each in done.outputs if HELP not in str(each.get("data"))]
-                for output in done.outputs:
-                    output.get("data", {}).pop(WIDGET, None)  # This leaves a slider's picture.
+                done.outputs = list(_for_reading(done.outputs))
             if cell.exercise:
                 link = run_link(path, tr("Try this exercise"), cell.id) if on_site else ""
                 nodes.append(v4.new_markdown_cell(f'<p class="run-link" id="{cell.id}">{link}</p>'))
@@ -102,6 +101,16 @@ def chapter_page(chapter: Chapter, ran: NotebookNode, on_site: bool) -> Notebook
         title, _, rest = nodes[0].source.partition("\n")
         nodes[0].source = f"{title}\n\n{line_of(*links)}\n\n{rest}"
     return new_notebook(nodes, chapter.language)
+
+
+def _for_reading(outputs: list[NotebookNode]) -> Iterator[NotebookNode]:
+    for output in outputs:
+        data = output.get("data", {})
+        data.pop(WIDGET, None)  # This leaves a slider's still picture.
+        if "text/html" in data:
+            data["text/html"] = NOTEBOOK_LINK.sub(r'href="\1.html"', data["text/html"])
+        if HELP not in str(data):
+            yield output
 
 
 def _worked(cell: Cell) -> str:
