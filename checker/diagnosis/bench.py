@@ -27,6 +27,7 @@ from checker.syntax import changed_in_place, parse_cell
 MOST_STEPS = 300_000  # calls and turns of loops, in one run
 HELPER_STEPS = 25  # what a call of the helper counts for
 HELPER, MOST_HELPER_CALLS = "checker.models", 20_000
+VALUES_A_STEP = 2_000  # so that work on many draws counts for more
 WORTH_KEEPING = 0.002  # seconds: a slower call of the helper is not made twice
 
 clock = time.perf_counter
@@ -147,6 +148,8 @@ class Bench(dict[str, Any]):
         given = (*arguments, *options.values())
         guards.check_call(function, given)
         owner = getattr(function, "__self__", None)
+        sizes = (each.size for each in (owner, *given) if isinstance(each, np.ndarray))
+        self.allowance -= sum(sizes) // VALUES_A_STEP
         if _is_generator(owner) or "seed" in options or function.__class__ is random.Random:
             self.has_drawn = True
         if function is np.random.default_rng and not given:

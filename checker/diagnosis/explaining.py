@@ -100,7 +100,7 @@ def _placed(verdict: Verdict, finding: Finding | None, is_count: bool) -> Verdic
     lines = [verdict.message]
     if is_count:
         lines.insert(0, tr("This slip gives your number, though it may not be the one you made."))
-    elif finding and finding.code and finding.is_sure:
+    elif finding and finding.code and finding.is_sure and finding.idea is not ideas.TERM_MISSING:
         lines.append(tr("Look at {code}.", code=_listed(finding.code)))
     return replace(verdict, message="\n".join(lines))
 

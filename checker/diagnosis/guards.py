@@ -81,11 +81,12 @@ def only_computes(thing: Any) -> bool:
         return isinstance(thing, plain) or bool(_PACKAGES.match(type(thing).__module__))
     if id(thing) in _HARMLESS or isinstance(thing, np.ufunc):
         return True
+    module = getattr(thing, "__module__", None) or type(thing).__module__
     if _EFFECTS.match(getattr(thing, "__name__", "")):
-        return False
+        return module.startswith("checker.readers") and thing.__name__.startswith("read_")
     if (owner := getattr(thing, "__self__", None)) is not None:
         return only_computes(owner)
-    return bool(_PACKAGES.match(getattr(thing, "__module__", None) or type(thing).__module__))
+    return bool(_PACKAGES.match(module))
 
 
 def check_call(function: Any, arguments: Sequence[Any]) -> None:

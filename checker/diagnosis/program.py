@@ -10,7 +10,7 @@ from typing import Any
 from checker.syntax import changed_in_place, names_read, names_set, parse_cell
 
 ANSWER = "_answer_"
-Changes = Mapping[ast.AST, Any]  # a node, and the node or the statements that take its place
+Changes = Mapping[Any, Any]  # a node, and the node or the statements that take its place
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
+
 from checker.answers import Function, Sampled
 from checker.diagnosis import bench, ideas, search
 from checker.diagnosis.bench import Bench, Trials
@@ -16,6 +18,7 @@ from checker.diagnosis.likeness import Likeness, same
 from checker.diagnosis.program import Program
 from checker.diagnosis.search import Finding
 from checker.i18n import tr
+from checker.models import Table
 from checker.syntax import names_read, names_set, parse_cell
 
 # When each search must end, as a share of the time that there is.
@@ -37,7 +40,8 @@ class Work:
         table, found = Bench(self.variables), []
         with table.open():
             for finding in filter(None, self._searches(table, likeness, given, own_only)):
-                if finding.is_sure:
+                # What the student's own code shows counts for more than a value that matches.
+                if finding.is_sure and (finding.is_theirs or not found):
                     return [finding]
                 found.append(finding)
         return found
@@ -128,6 +132,8 @@ class Work:
             return None
         sources = self._sources()
         related = data & set(subject).union(*(sources.get(name, ()) for name in subject))
+        held = [self.variables.get(name) for name in subject]
+        related |= {name for name in data if any(_equal(self.variables[name], v) for v in held)}
         for name in self.own.outer_names:
             if name in data and self.lessons(name) and not related & {name, *sources.get(name, ())}:
                 return Finding(ideas.LESSONS_VARIABLE, name, wanted)
@@ -142,6 +148,12 @@ class Work:
                 made_from = read.union(*(sources.get(name, ()) for name in read))
                 sources |= dict.fromkeys(names_set(statement), made_from)
         return sources
+
+
+def _equal(one: Any, other: Any) -> bool:
+    """The lesson may hold the exercise's own table under another name."""
+    tables = all(isinstance(each, np.ndarray | Table) for each in (one, other))
+    return tables and np.array_equal(one, other)
 
 
 def _is_right(model: Trials, likeness: Likeness) -> bool:

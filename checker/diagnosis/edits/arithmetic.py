@@ -17,7 +17,7 @@ _SIGNS = {
     ast.FloorDiv: "//",
     ast.Pow: "**",
 }
-_STRENGTH = {ast.Add: 1, ast.Sub: 1, ast.Mult: 2, ast.Div: 2, ast.FloorDiv: 2, ast.Pow: 3}
+_STRENGTH: dict[type, int] = {ast.Add: 1, ast.Sub: 1, ast.Mult: 2, ast.Div: 2, ast.FloorDiv: 2, ast.Pow: 3}
 _RIVALS: dict[type, list[Any]] = {
     ast.Add: [ast.Sub, ast.Mult],
     ast.Sub: [ast.Add, ast.Div],
@@ -39,6 +39,7 @@ LONGEST_CHAIN = 12
 
 
 def operators(scene: Scene) -> Iterator[Edit]:
+    changes: dict[ast.AST, ast.expr]
     for old, nodes in grouped(scene.program.of_type(ast.BinOp), lambda n: type(n.op)).items():
         is_logic = old in (ast.BitAnd, ast.BitOr)
         idea = ideas.LOGIC if is_logic else ideas.CARET if old is ast.BitXor else ideas.OPERATOR

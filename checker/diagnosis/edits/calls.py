@@ -190,7 +190,7 @@ def steps(scene: Scene) -> Iterator[Edit]:
             yield Edit(some[0][1], changes, extra, step, step, LIKELY + 1.5, makes=missing)
     uses = grouped(scene.numeric, lambda node: getattr(node, "id", node))
     for some in (some for nodes in uses.values() for some in each_and_all(nodes)):
-        is_array = np.ndim(scene.seen.get(some[0])) > 0
+        is_array = np.ndim(scene.seen.get(some[0], 0)) > 0
         for name in ["sqrt", "square", "log", "exp", "abs", "ndtr"] + ["mean", "sum"] * is_array:
             if name != "ndtr" or (scene.other and name in scene.other.words):
                 function, step = (

@@ -60,7 +60,7 @@ def indices(scene: Scene) -> Iterator[Edit]:
             # No more indices than axes: pandas can crash on those.
             spare = min(getattr(scene.seen.get(n.value), "ndim", 0) - len(_parts(n)) for n in some)
             for kept in ([_everything()] * count for count in range(1, spare + 1)):
-                yield edit(some, kept.__add__, ideas.INDEXED_AXIS)  # type: ignore[arg-type]
+                yield edit(some, kept.__add__, ideas.INDEXED_AXIS)
             if len(index) > 1 and isinstance(index[0], ast.Slice):
                 yield edit(some, lambda i: i[1:] or i, ideas.INDEXED_AXIS)
             for at, pair in enumerate(pairwise(index)):
@@ -83,10 +83,10 @@ def indices(scene: Scene) -> Iterator[Edit]:
         yield from _other_bounds(node)
         yield from _other_cells(scene, node)
     for node in scene.numeric:
-        if np.ndim(scene.seen.get(node)) == 1 and np.size(scene.seen[node]) <= MOST_LEVELS:
+        if np.ndim(scene.seen.get(node, 0)) == 1 and np.size(scene.seen[node]) <= MOST_LEVELS:
             column = _indexed(node, [_everything(), ast.Constant(None)])
             yield Edit(node, {node: column}, ideas.LINING_UP, rank=PLAIN + 0.5)
-        if np.ndim(scene.seen.get(node)) and isinstance(node, ast.Name | ast.Attribute):
+        if np.ndim(scene.seen.get(node, 0)) and isinstance(node, ast.Name | ast.Attribute):
             for index in theirs.values():
                 changes = {node: _indexed(node, index)}
                 yield Edit(node, changes, ideas.NOT_PICKED, rank=UNLIKELY - 1, makes=ideas.PICKED)

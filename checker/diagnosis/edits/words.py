@@ -87,6 +87,8 @@ def results_not_carried_on(scene: Scene) -> Iterator[Edit]:
 
 
 def numbers(scene: Scene) -> Iterator[Edit]:
+    changes: dict[ast.AST, ast.expr]
+
     def is_number(node: ast.Constant) -> bool:
         return type(node.value) in (int, float)
 

@@ -17,7 +17,8 @@ __all__ = ["Drawn", "Rng", "draw_problem", "topics", "topics_of"]
 @cache
 def _by_chapter() -> dict[str, dict[str, Topic]]:
     """A chapter that lists no topics goes over those of the chapters before it."""
-    found, so_far = {}, {}
+    found = {}
+    so_far: dict[str, Topic] = {}
     for folder in content.chapter_folders():
         listed = getattr(content.module(folder / "exercises.py"), "DRILLS", [])
         own = {topic.__name__.strip("_"): topic for topic in listed}

@@ -167,7 +167,8 @@ def ipf_step(rng: Rng) -> Drawn:
 def closed_form(rng: Rng) -> Drawn:
     table = _counts(rng, 2, 2, 2)
     shared = int(rng.integers(3))
-    hub, (one, other) = "ABC"[shared], "ABC".replace("ABC"[shared], "")
+    hub = "ABC"[shared]
+    one, other = (letter for letter in "ABC" if letter != hub)
     model = models.Model([one + hub, other + hub])
     first, second = table.margin(one, hub)[0, 0], table.margin(other, hub)[0, 0]
     both = table.margin(hub)[0]
