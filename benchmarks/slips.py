@@ -3,7 +3,7 @@
     python benchmarks/slips.py SET.json --out SAID.json
     python benchmarks/slips.py --rates SAID.json
 
-SET.json lists answers, as slips.json here does: `chapter`, `exercise`, `code` (the whole cell),
+SET.json lists answers, as slips.json here does: `exercise`, `code` (the whole cell),
 `slip` (what went wrong, or null) and `kind` ("programming", "concept" or "right"). Each is run in
 IPython after the lesson above its exercise, with the earlier exercises solved. SAID.json adds what
 the checker said. Before asking for the rates, a reader sets each wrong answer's `label`:
@@ -22,7 +22,6 @@ import tempfile
 import time
 from collections import Counter
 from copy import copy
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +34,7 @@ from traitlets.config import Config
 from checker.authoring.chapters import Chapter, chapter_sources
 from checker.diagnosis import bench
 from checker.study import companion
+from checker.study.worked import outlines
 from checker.syntax import names_set, parse_cell
 
 
@@ -114,9 +114,9 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             os.environ["WORKBOOK_HOME"] = folder
             os.chdir(folder)
-            by_chapter = sorted(answers, key=lambda each: each["chapter"])
-            for name, group in groupby(by_chapter, key=lambda each: each["chapter"]):
-                try_chapter(name, list(group))
+            for outline in outlines():
+                if asked := [each for each in answers if each["exercise"] in outline.solutions]:
+                    try_chapter(outline.name, asked)
             os.chdir(home)
     if options.out:
         options.out.write_text(json.dumps(answers, indent=1, ensure_ascii=False), encoding="utf-8")

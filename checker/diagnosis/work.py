@@ -37,7 +37,8 @@ class Work:
 
     def find_slips(self, likeness: Likeness, given: Any, own_only: bool) -> list[Finding]:
         """The best first. With `own_only`, the slip is known and only its place is sought."""
-        table, found = Bench(self.variables), []
+        table = Bench(self.variables)
+        found: list[Finding] = []
         with table.open():
             for finding in filter(None, self._searches(table, likeness, given, own_only)):
                 # What the student's own code shows counts for more than a value that matches.
@@ -53,19 +54,22 @@ class Work:
         started = bench.clock()
 
         def allow(share: float) -> None:
-            table.deadline = started + share * self.seconds
+            # A first import, on a slow machine, must not leave the next search no time at all.
+            table.deadline = max(started + share * self.seconds, bench.clock() + self.seconds / 12)
 
         allow(MENDING)
         model = Trials(self.model, table, likeness.read) if self.model else None
         # If the student has replaced the data, the model solution is no guide.
         model = model if model and model.runs and _is_right(model, likeness) else None
         table.allowance = self.steps
+        allow(MENDING)
         own = self._own_trials(table, likeness, given)
         borrowed = self._borrowed(likeness)
         if own:
             scene = Scene(own.program, own.seen, self.variables, self.model, is_model=False)
             edits = edits_of(scene)
             likely = [edit for edit in edits if edit.rank < UNLIKELY - 0.5]
+            allow(MENDING)
             mended = search.mend(own, likely, likeness, model)
             if (
                 mended

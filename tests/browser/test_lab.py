@@ -127,7 +127,7 @@ def test_a_student_skips_cells_slips_opens_hints_drills_and_goes_on(start, page,
     assert not (folder / ".workbook-progress.jsonl").exists()
 
     run_all(page, "en")
-    expect(cell.locator(".workbook-verdict")).to_contain_text("Look at table[0, 1]")
+    expect(cell.locator(".workbook-verdict")).to_contain_text("Another level or cell")
     expect(cell.get_by_text("Worked solution")).to_be_hidden()
     for label in ("Hint 1", "Hint 2", "Worked solution"):
         cell.locator("summary", has_text=label).click()

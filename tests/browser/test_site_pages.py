@@ -264,7 +264,7 @@ def test_a_slip_is_found_and_the_lesson_stands(server, page, tmp_path):
 
     cell.locator(".cm-content").click()
     student.button("Run to here").click()
-    expect(cell.locator(".workbook-verdict")).to_contain_text("Look at table[0, 1]")
+    expect(cell.locator(".workbook-verdict")).to_contain_text("Another level or cell")
     cell.locator("summary", has_text="Hint 1").click()
     expect(cell.locator("summary", has_text="Hint 2")).to_be_visible()
     page.screenshot(path=tmp_path / "slip.png")

@@ -1,3 +1,4 @@
+import re
 import sys
 
 import pytest
@@ -33,7 +34,10 @@ class Notebook:
         cells = next(c.cells for c in chapters if exercise in [cell.exercise for cell in c.cells])
         at = [cell.exercise for cell in cells].index(exercise)
         for cell in cells[:at]:
-            if cell.is_code and not cell.exercise and "plots." not in cell.text:
+            is_picture = "plots." in cell.text and not re.search(
+                r"^\w+ = (datasets|models)", cell.text, re.M
+            )
+            if cell.is_code and not cell.exercise and not is_picture:
                 self.run(cell.text)
         return [cell.text for cell in cells[at:] if cell.is_code and not cell.exercise]
 

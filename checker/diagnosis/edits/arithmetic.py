@@ -17,7 +17,14 @@ _SIGNS = {
     ast.FloorDiv: "//",
     ast.Pow: "**",
 }
-_STRENGTH: dict[type, int] = {ast.Add: 1, ast.Sub: 1, ast.Mult: 2, ast.Div: 2, ast.FloorDiv: 2, ast.Pow: 3}
+_STRENGTH: dict[type, int] = {
+    ast.Add: 1,
+    ast.Sub: 1,
+    ast.Mult: 2,
+    ast.Div: 2,
+    ast.FloorDiv: 2,
+    ast.Pow: 3,
+}
 _RIVALS: dict[type, list[Any]] = {
     ast.Add: [ast.Sub, ast.Mult],
     ast.Sub: [ast.Add, ast.Div],
