@@ -29,7 +29,7 @@ class Losses:
         flow = Flow(statement)
         cause = cause or next(filter(None, map(self._causes.get, sorted(flow.reads))), "")
         if cause:
-            self._causes.update(dict.fromkeys(changed_names([statement]), cause))
+            self.lose(changed_names([statement]), cause)
         elif error is None:
             self._causes = {k: each for k, each in self._causes.items() if k not in flow.binds}
         return cause
@@ -39,6 +39,9 @@ class Losses:
         match statements[:1]:
             case [ast.Expr(ast.Call(ast.Name()) as call)]:  # It may have been filling them in.
                 names |= Flow(*call.args).reads
+        self.lose(names, cause)
+
+    def lose(self, names: set[str], cause: str) -> None:
         self._causes.update(dict.fromkeys(names, cause))
 
     def _blamed(self, error: BaseException | None) -> str:

@@ -85,7 +85,8 @@ class Shell(InteractiveShell):
         self._stop_before, self._reason, self._statements = stop_before, None, 0
         self._why = why
         if stop_before is not None and stop_before < 0:  # It cannot even be parsed safely.
-            self._forget(assigned_names(code))
+            self._forget(names := assigned_names(code))
+            self.losses.lose(names, why or "")
             return []
         with redirect_stdout(self._streams[0]), redirect_stderr(self._streams[1]):
             self.run_cell(code, store_history=True)

@@ -31,8 +31,8 @@ def handed_in(students):
 
     for student_id, code, lost in [
         ("exits", "exit()", 1),
-        ("dies", "import os; os._exit(0)", 1),
-        ("loops", "while True: pass", 1),
+        ("dies", "import os; os._exit(0)\nSOLUTION", 1),
+        ("loops", "while True: pass\nSOLUTION", 1),
         ("asks", "df = int(input())", 1),
         ("hoards", "df = len(bytearray(2**34))", 1),
         ("floods", "print('x' * 10**8)\nSOLUTION", 0),
