@@ -5,6 +5,7 @@ import numpy as np
 from scipy.stats import chi2, chi2_contingency
 
 from checker import datasets
+from tests.exercises.independent import poisson_fit
 
 
 def graph_of(brackets):
@@ -35,17 +36,23 @@ def is_needed(pair):
     return chi2.sf(sum(test.statistic for test in tests), 4) < 0.05
 
 
+def tenants_g2():
+    table = datasets.housing()
+
+    def is_kept(pair):
+        fit = poisson_fit(table, " + ".join("*".join("abcd".replace(x, "")) for x in pair))
+        return chi2.sf(fit.deviance, fit.df_resid) < 0.05
+
+    cliques = nx.find_cliques(nx.Graph(filter(is_kept, combinations("abcd", 2))))
+    return poisson_fit(table, " + ".join(map("*".join, cliques))).deviance
+
+
 ROUTES = {
-    "graph.edges": lambda: graph_of("ABC CD DE"),
     "graph.statements": lambda: chosen(separated, "ADB", "ADBC", "AED", "BCA", "BE", "BCADE"),
-    "graph.separator": lambda: nx.minimum_node_cut(graph_of("ABC AD BE CE DF EF"), "A", "F"),
-    "graph.in_words": lambda: "d",
-    "graph.summed_over": lambda: "A-C, A-D, C-D, D-E",
     "graph.cliques": lambda: list(nx.find_cliques(graph_of("AB AC BC BD CD CF DE EF"))),
     "graph.graphical": lambda: chosen(
         is_graphical, "AB AC AD", "AB AC BC CD", "ABC BCD", "AB AD BC CD", "ABC ABD CD"
     ),
-    "graph.from_theory": lambda: "[DC][CBA]",
     "graph.decomposable": lambda: chosen(
         lambda brackets: is_graphical(brackets) and nx.is_chordal(graph_of(brackets)),
         "ABC BCD DE",
@@ -56,4 +63,13 @@ ROUTES = {
     ),
     "graph.closed_form": lambda: 528 * (1364 / 1490) * (1438 / 1490),
     "graph.from_data": lambda: list(filter(is_needed, combinations("ABCD", 2))),
+    "graph.tenant_edges": lambda: graph_of("ABC ACD"),
+    "graph.no_edge": lambda: (
+        "a" if len(nx.minimum_node_cut(graph_of("ABC ACD"), *"BD")) > 1 else "b"
+    ),
+    "graph.tenants_summed": lambda: [
+        x for x, c in nx.clustering(graph_of("ABC ACD")).items() if c == 1
+    ],
+    "graph.hidden_edge": lambda: "d",
+    "graph.case": tenants_g2,
 }
