@@ -22,7 +22,7 @@ from checker.answers import (
 from checker.answers.slips import COMPLEMENT, PERCENTAGE, TRANSPOSED
 from checker.exercises import mistakes as m
 from checker.exercises.drills import measurements
-from checker.exercises.routes import Routes
+from checker.exercises.routes import Routes, adjusted
 from checker.models.twofactor.exact import InverseChi
 
 Step = Callable[..., Any]
@@ -60,6 +60,11 @@ SIZE_OF_S1 = Mistake(
     "size_of_s1",
     "S1's sample size",
     "A number has come along from the worked example. Count the measurements of this problem.",
+)
+LIMIT_NOT_SQUARED = Mistake(
+    "limit_not_squared",
+    "The limit not squared",
+    "SSE is a sum of squares, so divide it by the square of the limit.",
 )
 
 
@@ -196,11 +201,7 @@ def sigma_above(load: Step, limit: float) -> Routes:
                 "The Gibbs step's degrees of freedom",
                 "N − 1 applies when the means are given. Here each unknown mean costs one more.",
             ): lambda: above(lambda post: post.cells.n.sum() - 1),
-            Mistake(
-                "limit_not_squared",
-                "The limit not squared",
-                "SSE is a sum of squares, so divide it by the square of the limit.",
-            ): lambda: above(sd=limit**0.5),
+            LIMIT_NOT_SQUARED: lambda: above(sd=limit**0.5),
             SIZE_OF_S1: lambda: above(lambda _: S1_MEASUREMENTS - S1_CELLS - 1),
         },
     )
@@ -526,7 +527,8 @@ EXERCISES = [
     Exercise(
         "gibbs.rats_sigma",
         Probability(3),
-        **sigma_above(datasets.foster_rats, 8),
+        # These two give 0 and 1 here, which could as well be guesses.
+        **adjusted(sigma_above(datasets.foster_rats, 8), drop=[SIZE_OF_S1, LIMIT_NOT_SQUARED]),
         hints=[
             "First find ν. N is the total of the table, `rats.n.sum()`.",
             "A large σ is a small χ² value. You need the share below `rats.sse / 8**2`.",
