@@ -194,8 +194,8 @@ EXERCISES = [
             Mistake(
                 "table_as_population",
                 "The table taken for the population",
-                "It is right for a person picked from this table. Does half of London have lung "
-                "cancer?",
+                "It is right for a person picked from this table. Do half of all smokers have "
+                "lung cancer?",
             ): "d",
         },
         hints=[

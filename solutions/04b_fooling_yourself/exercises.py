@@ -92,13 +92,25 @@ def pooled_step(
     return draw
 
 
+def harvests(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """The centre and scale of the cultivars' difference, in the posterior of each experiment."""
+    means = models.cell_summary(datasets.cabbages(), "vitamin_c", "cultivar", "planting").mean
+    error = 6.8 * np.sqrt(2 / 15)
+    seen = rng.normal(means[1].mean() - means[0].mean(), error, RUNS)
+    return seen, error * np.sqrt(rng.chisquare(24, RUNS) / 23)
+
+
 def power(threshold: float = 8, share: float = 1, limit: float = T_95[23]) -> Estimate:
     """`share` is the part of the cultivars' difference that is compared with the threshold."""
-    means = models.cell_summary(datasets.cabbages(), "vitamin_c", "cultivar", "planting").mean
-    rng, error = np.random.default_rng(0), 6.8 * np.sqrt(2 / 15)
-    seen = rng.normal(means[1].mean() - means[0].mean(), error, RUNS)
-    doubt = error * np.sqrt(rng.chisquare(24, RUNS) / 23)
+    seen, doubt = harvests(np.random.default_rng(0))
     return Estimate.mean((seen - threshold / share) / doubt > limit)
+
+
+def average_sureness() -> Estimate:
+    """A posterior draw misses the truth by the experiment's error and by its own doubt."""
+    rng = np.random.default_rng(0)
+    seen, doubt = harvests(rng)
+    return Estimate.mean((seen + doubt * rng.standard_t(23, (10, RUNS)) > 8).mean(axis=0))
 
 
 EXERCISES = [
@@ -312,6 +324,12 @@ EXERCISES = [
                 "An estimate above the threshold",
                 "An experiment counts only if 95% of its draws exceed the threshold.",
             ): lambda: power(limit=0),
+            Mistake(
+                "sureness_averaged",
+                "The probabilities averaged",
+                "This is how sure she is on average. Count the experiments in which she is over "
+                "95% sure.",
+            ): average_sureness,
         },
         hints=[
             "Get the table of sample means with `models.cell_summary`, and pass its `.mean.values` "

@@ -197,7 +197,8 @@ EXERCISES = [
             "Replace `independent=True` by the argument that names the plants' column.",
         ],
         explanation="Chilling is a factor between plants, so the evidence is six plants against "
-        "six, and not 42 rows against 42.",
+        "six, and not 42 rows against 42. Much of the difference among plants comes from their "
+        "`origin`, so a model with that third factor would be surer again.",
     ),
     Exercise(
         "people.same_girl",
