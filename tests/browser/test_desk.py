@@ -161,6 +161,13 @@ def test_two_tabs_and_a_killed_server_lose_no_mark(graded, page, desks):
     expect(page.locator("#points")).to_have_value("2")
     expect(page.locator("#remark")).to_have_value("1 more thing")
 
+    page.get_by_text("Change the rubric").click()
+    page.locator("#rubric [name=points]").first.fill("0.5")
+    page.get_by_text("Save the rubric").click()
+    expect(page.locator("#points")).to_have_value("1.5")
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator("#points")).to_have_value("2")
+
 
 def test_the_formgrader_at_its_quickest_and_the_report_in_jupyterlab(
     graded, page, effort, serve, outside_requests

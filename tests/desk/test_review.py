@@ -99,7 +99,8 @@ def test_a_student_is_found_excused_and_given_more_time(client, course):
     client.post(f"/a/{NAME}", due="2020-01-10 23:59", zone="Asia/Tokyo", grace="", per_day="")
     student = f"/student/{ABSENT}"
     assert "The term so far 0.0 F" in client.get(student).text
-    client.post(student, 400, assignment=NAME, action="extension", until="soon")
+    for until in ("soon", ""):
+        client.post(student, 400, assignment=NAME, action="extension", until=until)
     done = client.post(student, assignment=NAME, action="extension", until="2999-01-01 12:00")
     assert "The term so far" not in client.get(student).text
     client.post(done["undo"])
@@ -129,3 +130,16 @@ def test_home_names_the_next_thing_to_do(client, course):
     assert "✓ Returned" in client.get("/").text
     client.mark(client.answer(FINE), points="3")
     assert "Changed since you returned it" in client.get("/").text
+
+
+def test_a_groups_work_is_marked_once_and_counts_for_each(client, course):
+    client.post(work(FINE), action="owner", owners=f"{FINE}、{ABSENT}")
+    client.post(work(DAMAGED), action="nobody")
+    grade(course, NAME)
+    assert client.answer()["total"] == 5 and "Review 3 →" in client.get("/").text
+    client.mark(client.answer(FINE), points="3")
+    totals = [
+        client.get(f"/student/{each}").text.partition("so far")[2][:7] for each in (FINE, ABSENT)
+    ]
+    assert totals[0] == totals[1] and float(totals[0].split()[0]) > 0
+    assert "Not handed in" in client.get(f"/student/{DAMAGED}").text

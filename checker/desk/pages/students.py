@@ -49,7 +49,10 @@ class Student(Handler):
         book, name, reason = self.desk.book, self.field("assignment"), self.field("reason")
         standing, student_id = self.standing(name), self._person(key).id_in(name)
         if self.field("action") == "extension":
-            number = change(book, name, "extension", student_id, self.plain_field("until"), reason)
+            until = self.plain_field("until")
+            if not until and not standing.rules.extension([student_id]):
+                raise ValueError(tr("Type how much more time they get, or their new due date."))
+            number = change(book, name, "extension", student_id, until, reason)
             if standing.work:
                 self.desk.grade(name)
         else:
