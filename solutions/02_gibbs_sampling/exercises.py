@@ -88,10 +88,13 @@ def below_30(spread: float) -> float:
     return NormalDist(29.2, spread).cdf(30)
 
 
+def last_series() -> np.ndarray:
+    return datasets.light_speeds()["km_per_s"].to_numpy()[-20:]
+
+
 def faster(size: int = 20) -> float:
     """Michelson's last series, as if its mean rested on `size` measurements."""
-    mean = datasets.light_speeds()["km_per_s"].iloc[-20:].mean()
-    return 1 - NormalDist(mean, 55 / size**0.5).cdf(299_820)
+    return 1 - NormalDist(last_series().mean(), 55 / size**0.5).cdf(299_820)
 
 
 def with_slips(right: Step) -> dict[Mistake, Step]:
@@ -263,6 +266,12 @@ EXERCISES = [
                 "All five series counted",
                 "The mean of `speeds` rests on one series only. Use `len(speeds)` for n.",
             ): lambda: faster(100),
+            Mistake(
+                "measurements_for_draws",
+                "Measurements counted for draws",
+                "This is the share of the measurements above the limit. The question is about "
+                "their true mean, so count draws of that.",
+            ): lambda: (last_series() > 299_820).mean(),
         },
         hints=[
             r"The posterior is normal, with mean $\bar y$ and SD $\sigma / \sqrt n$.",
@@ -596,6 +605,7 @@ EXERCISES = [
                 "One cabbage for four",
                 "An average of four scatters less than a single cabbage does.",
             ): lambda: vitamin(new=1),
+            N_FOR_SQRT_N: lambda: vitamin(new=4**2),
             Mistake(
                 "doubt_lost",
                 "Doubt about the true mean lost",

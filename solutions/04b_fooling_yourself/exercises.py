@@ -309,7 +309,7 @@ EXERCISES = [
             "Average the EAPs of `a[:, 0]` over simulated experiments that end sure, and compare "
             "with the true 1.85.",
         ],
-        explanation="When power is low, only an overestimate can pass the bar. This is the "
+        explanation="When power is low, mostly overestimates pass the bar. This is the "
         "winner's curse, and it is one more reason to plan the size first.",
     ),
     Exercise(
