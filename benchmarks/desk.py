@@ -3,8 +3,7 @@
     python benchmarks/desk.py [--students 1000] [--assignments 18] [--cpu]
 
 One assignment, the largest shipped, is handed in through Moodle, graded and partly marked. Its
-rows in the gradebook are then copied to make the others. A mark is saved before every request, so
-that no page is answered wholly from what the desk has kept.
+rows in the gradebook are then copied to make the others. A mark is saved before every request.
 """
 
 import argparse

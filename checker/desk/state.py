@@ -11,7 +11,13 @@ from checker.desk.jobs import Job, Jobs
 from checker.grading.gradebook.book import Book
 from checker.grading.gradebook.late_rules import LATE_FILE
 from checker.grading.gradebook.people import Person, gather
-from checker.grading.gradebook.standing import Standing, assignment_names, in_order, read_standing
+from checker.grading.gradebook.standing import (
+    Standing,
+    after_mark,
+    assignment_names,
+    in_order,
+    read_standing,
+)
 from checker.grading.reports.marking_aids import Aids
 from checker.grading.reports.term import Term
 from checker.grading.reports.term_plan import read_plan
@@ -44,6 +50,12 @@ class Desk:
         self._forget(changed)
         self._seen = seen
         self.book.changed.clear()
+
+    def notice_mark(self, name: str, student: str, question: str) -> None:
+        """Marks are saved key by key, so this one change is made in the copy too."""
+        if name in self._standings:
+            self._standings[name] = after_mark(self.book, self._standings[name], student, question)
+            self.book.changed.discard(name)
 
     def _forget(self, names: set[str]) -> None:
         self._to_check -= names

@@ -6,6 +6,7 @@ from openpyxl import load_workbook
 
 from checker import datasets
 from checker.grading.pipeline import grade
+from checker.grading.setup.simulation import Simulator
 from tests.desks import ANONYMOUS, ESSAY, FINE, HOSTILE, MISTYPED, NAME, OTHER, folder, grades, work
 
 QUESTION = f"/a/{NAME}/mark/{ESSAY}"
@@ -108,3 +109,17 @@ def test_an_assistant_takes_a_share_as_a_spreadsheet(client):
     again = client.drop(f"{QUESTION}/share", {"ta.xlsx": filled.getvalue()})["message"]
     assert "sheet: 0" in again and "Row 2" not in again
     client.drop(f"{QUESTION}/share", {"other.csv": b"a,b\n1,2\n"}, 400)
+
+
+def test_an_answer_that_changed_after_its_mark_is_settled_by_marking_it_again(client, course):
+    client.mark(client.answer(FINE), points="3")
+    simulator = Simulator(course, NAME)
+    simulator.hand_in(folder(FINE), simulator.ran(simulator.solved(FINE)))
+    grade(course, NAME)
+    seen = client.answer(FINE)
+    assert seen["pending"] and "Review 5 →" in client.get("/").text
+    client.mark(seen, points="2")
+    kept = client.get(f"/a/{NAME}").text
+    assert "Review 4" in kept and "桜 花子 22" in kept
+    grade(course, NAME)
+    assert client.get(f"/a/{NAME}").text == kept

@@ -120,6 +120,7 @@ class Answer(Marking):
                 mark = with_points(mark, points, remark)
             set_marks(book, name, student, {question: mark}, {question: self.field("seen")})
             state = _state(rubric, student)
+        self.desk.notice_mark(name, student, question)
         self.finish(state)
 
 

@@ -7,7 +7,7 @@ nbgrader's tables, so that nobody has to open a notebook, and the formgrader's s
 import math
 import time
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -17,6 +17,7 @@ from sqlalchemy import DateTime, select, text
 from checker.datasets import canonical_id
 from checker.grading.gradebook.book import CLASS_LISTS, Book
 from checker.grading.gradebook.decisions import decisions, excused_ids
+from checker.grading.gradebook.hand_marks import Column
 from checker.grading.gradebook.late_rules import LateRules, late_rules
 from checker.grading.gradebook.log import changes_to, standing_changes
 from checker.grading.marking.digests import digest
@@ -80,6 +81,16 @@ class Row:
     score: float | None = None  # as `Result.score`
     unmarked: int = 0  # questions
     is_settling: bool = False  # a decision waits for the next run to take effect
+
+    @property
+    def awaits_new_mark(self) -> bool:
+        return bool(self.doubts) and all(each.kind in MARKS_SETTLE for each in self.doubts)
+
+    def add_up(self, written: set[str]) -> None:
+        blank = [question for question, points in self.points.items() if points is None]
+        self.unmarked, self.score = len(blank), None
+        if self.points and written.issuperset(blank):
+            self.score = round(max(0.0, sum(filter(None, self.points.values())) - self.penalty), 6)
 
     @property
     def in_review(self) -> bool:
@@ -177,6 +188,17 @@ def state_of(book: Book, name: str) -> list[Any]:
     return [book.revision(name), digest(rules.written, rules.extensions, rules.handed_in)]
 
 
+def after_mark(book: Book, standing: Standing, student: str, question: str) -> Standing:
+    """As `read_standing` where only this mark has changed, but far quicker. The rows are reused."""
+    points = Column(book, standing.name, question).slot(student).points
+    written = {each.id for each in standing.questions if each.by_hand}
+    for row in (row for row in standing.rows if row.gradebook_id == student):
+        row.points[question] = points
+        row.add_up(written)
+        row.is_settling |= row.awaits_new_mark
+    return replace(standing, state=state_of(book, standing.name))
+
+
 def _class_list(book: Book, name: str) -> dict[str, Any]:
     return book.db.scalar(select(CLASS_LISTS.c.content).filter_by(assignment=name)) or {}
 
@@ -196,16 +218,17 @@ def read_standing(book: Book, name: str) -> Standing:
         each.subject for each in standing_changes(book, name, NEED_A_RUN) if each.revision > seen
     }
     rows = [Row(*fields) for fields in listed.get("rows", ())]
-    to_mark_again = [
-        (name, row.gradebook_id)
-        for row in rows
-        if row.doubts and all(d[1] in MARKS_SETTLE for d in row.doubts)
-    ]
-    settling |= {each.subject for each in changes_to(book, to_mark_again) if each.revision > seen}
     for row in rows:
         keys = accepted.get(row.gradebook_id, ())
-        row.is_settling = row.gradebook_id in settling or row.student_id in settling
         row.doubts = [Doubt(*doubt) for doubt in row.doubts if doubt[0] not in keys]
+    to_mark_again = [(name, row.gradebook_id) for row in rows if row.awaits_new_mark]
+    settling |= {
+        each.subject
+        for each in changes_to(book, to_mark_again)
+        if each.revision > seen and each.action == "mark"
+    }
+    for row in rows:
+        row.is_settling = row.gradebook_id in settling or row.student_id in settling
 
     aside = listed.get("aside", ())
     by_id, owners = {row.gradebook_id: row for row in rows}, {}
@@ -230,10 +253,7 @@ def read_standing(book: Book, name: str) -> Standing:
         row.excused = bool(excused) and canonical_id(row.student_id) in excused
         if shared := by_id.get(row.gradebook_id):
             row.points, row.penalty = shared.points, shared.penalty
-        blank = [question for question, points in row.points.items() if points is None]
-        row.unmarked = len(blank)
-        if row.points and written.issuperset(blank):
-            row.score = round(max(0.0, sum(filter(None, row.points.values())) - row.penalty), 6)
+        row.add_up(written)
     ordered = [questions[question] for question in {**titles, **questions} if question in questions]
     returned = decisions(book, name, "return").get("")
     rules, state = late_rules(book.course, name), state_of(book, name)
