@@ -10,6 +10,7 @@ NAMES = (
     "posteriors",
     "repeated_coverage",
     "grading",
+    "desk",
     "interface",
     "plots",
     "readers",
