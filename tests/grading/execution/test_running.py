@@ -177,7 +177,7 @@ def test_a_legend_outside_the_figure_is_not_cut_off(run):
 
 
 def test_japanese_labels_have_a_font(run):
-    code = "from checker import plots\nplt.title('交互作用');"
+    code = "from checker import plots\nplots.enable_japanese()\nplt.title('交互作用');"
     assert [output.output_type for output in outputs_of(run, code)] == ["display_data"]
 
 
