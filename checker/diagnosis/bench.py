@@ -26,9 +26,9 @@ from checker.syntax import changed_in_place, parse_cell
 
 MOST_STEPS = 300_000  # calls and turns of loops, in one run
 HELPER_STEPS = 25  # what a call of the helper counts for
+SAMPLER_STEPS = 1_000  # and one that takes a seed
 HELPER, MOST_HELPER_CALLS = "checker.models", 20_000
 VALUES_A_STEP = 2_000  # so that work on many draws counts for more
-WORTH_KEEPING = 0.002  # seconds: a slower call of the helper is not made twice
 
 clock = time.perf_counter
 
@@ -48,7 +48,7 @@ class Bench(dict[str, Any]):
         self.has_drawn = False  # whether a trial has made random numbers
         self._copies: dict[str, Any] = {}
         self._results: dict[Any, tuple[Any, Any]] = {}
-        self._seconds: dict[Any, float] = {}  # what each slow function took
+        self._seconds: dict[Any, float] = {}  # what each of the helper's functions took
         self._fixed = {
             "__name__": guards.TRIAL,
             "__builtins__": guards.BUILTINS,
@@ -162,13 +162,14 @@ class Bench(dict[str, Any]):
         if key in self._results:
             result = self._results[key][0]
             return result if self.is_shared else copy.deepcopy(result)
+        self.allowance -= SAMPLER_STEPS * ("seed" in options)
         started = clock()
         if started + self._seconds.get(action, 0) > self.deadline:
             raise Refused
         with self._stoppable():
             result = function(*arguments, **options)
-        if (seconds := clock() - started) > WORTH_KEEPING and self.is_shared:
-            self._seconds[action] = seconds
+        if self.is_shared and not any(map(_is_generator, given)):
+            self._seconds[action] = clock() - started
             self._results[key] = (result, (owner, given))  # An id lasts as long as its object.
         return result
 

@@ -7,14 +7,22 @@ from typing import Any
 from checker.answers import Cells, Function, Integer, Mistake, Number, Sampled, Verdict
 from checker.answers.kind import Blank, Malformed
 from checker.answers.problem import Targets
+from checker.answers.slips import COMPLEMENT, WRONG_SIGN
 from checker.diagnosis import ideas
 from checker.diagnosis.facts import fact_about
-from checker.diagnosis.likeness import Likeness, rounds_to
+from checker.diagnosis.likeness import Likeness, rounds_to, same
 from checker.diagnosis.search import Finding
 from checker.diagnosis.work import Work
 from checker.i18n import tr
 
 LONGEST_QUOTE = 90
+NARROW = 0.04  # of the way to the right value: other slips seldom land within such a tolerance
+BORROWED = (ideas.LESSONS_VARIABLE, ideas.PASSED_OVER)
+# Nobody means these, so they are the cause even where they give a listed mistake's very value.
+OF_THE_PEN = (ideas.BRACKETS, ideas.REACH, ideas.CARET, *BORROWED)
+REVERSALS = (ideas.COMPARISON, ideas.ORDER, ideas.UPSIDE_DOWN, ideas.SIGN)
+VAGUE = (ideas.WRONG_PART, ideas.TWO_SLIPS)
+GENERAL = (COMPLEMENT.name, WRONG_SIGN.name)
 
 
 def is_explained(targets: Targets, handed_in: Any, verdict: Verdict) -> bool:
@@ -43,11 +51,18 @@ def explain(
         except Exception:  # It meets any code at all, and the verdict must not be lost to it.
             logging.getLogger(__name__).debug("The search failed.", exc_info=True)
     finding = next((each for each in findings if each.idea.name), None)
-    if is_known and not (finding and _overrules(finding, kind)):
-        return _placed(verdict, finding, is_count=isinstance(kind, Integer))
     unnamed = replace(verdict, mistake=None, mistake_title=None, section="")
+    if is_known:
+        is_shown = _shows(targets, given, suspects)
+        if not (finding and _overrules(finding, verdict, kind, is_shown)):
+            # A share of draws can be a listed mistake's though the code is quite another.
+            is_backed = not isinstance(kind, Sampled) or (finding and finding.idea not in VAGUE)
+            has_code = work and work.own and not work.own.is_typed_in
+            is_guess = isinstance(kind, Integer) or (has_code and not (is_shown and is_backed))
+            return _placed(verdict, finding, bool(is_guess))
     if finding and (finding.is_sure or finding.is_theirs or not suspects):
-        return _worded(unnamed, finding)
+        worded = _worded(unnamed, finding)
+        return _beside(worded, verdict, finding) if is_known else worded
     if is_doubtful:
         return replace(unnamed, message=_possibilities(suspects))
     if suspects:  # a listed mistake's value, rounded
@@ -75,12 +90,39 @@ def _suspects(targets: Targets, given: Any, verdict: Verdict) -> list[Mistake]:
     return list({mistake.name: mistake for mistake in found}.values())
 
 
-def _overrules(finding: Finding, kind: Any) -> bool:
-    """A value can land on a listed mistake's by chance; the code knows better."""
-    if finding.idea is ideas.LESSONS_VARIABLE:
+def _shows(targets: Targets, given: Any, suspects: list[Mistake]) -> bool:
+    """Whether the value is so close to the known mistake's that chance is no account of it."""
+    kind = targets.problem.kind
+    if not isinstance(kind, Number) or not suspects:
         return True
-    plain_slips = (ideas.BRACKETS, ideas.REACH, ideas.INDEXED_AXIS, ideas.CARET)
-    return finding.is_sure and finding.idea in plain_slips and isinstance(kind, Sampled | Integer)
+    if isinstance(kind, Integer):
+        return False
+    rule = targets.problem.mistakes.get(suspects[0])
+    value = targets.reference if rule is None else targets.of(rule)
+    if isinstance(kind, Sampled):
+        return kind.tolerance(value) < NARROW * abs(given - float(targets.reference))
+    return rule is None or same(float(value), given) or rounds_to(float(value), given, 2)
+
+
+def _overrules(finding: Finding, verdict: Verdict, kind: Any, is_shown: bool) -> bool:
+    """A value can land on a known mistake's by chance; the code knows better."""
+    if finding.idea in VAGUE:
+        return False
+    if verdict.mistake in GENERAL:
+        is_mirrored = is_shown and finding.idea in (ideas.INDEX, ideas.INDEXED_AXIS)
+        return finding.idea not in REVERSALS and not is_mirrored
+    if finding.is_sure and finding.idea in OF_THE_PEN:
+        return True
+    return not is_shown and (finding.is_sure or not isinstance(kind, Integer))
+
+
+def _beside(worded: Verdict, known: Verdict, finding: Finding) -> Verdict:
+    """The known mistake may be the idea behind the slip in the code, so it is still offered."""
+    if finding.is_sure and (known.mistake in GENERAL or finding.idea in BORROWED):
+        return worded
+    lead = tr("This slip gives much the same value, though you may not have made it:")
+    lines = [worded.message, lead, f"• {known.mistake_title}: {known.message}"]
+    return replace(worded, message="\n".join(lines))
 
 
 def _quoted(code: str) -> str:
@@ -96,13 +138,14 @@ def _listed(places: tuple[str, ...]) -> str:
     return ", ".join(f"`{_quoted(code)}`" for code in places[:3])
 
 
-def _placed(verdict: Verdict, finding: Finding | None, is_count: bool) -> Verdict:
-    lines = [verdict.message]
-    if is_count:
-        lines.insert(0, tr("This slip gives your number, though it may not be the one you made."))
-    elif finding and finding.code and finding.is_sure and finding.idea is not ideas.TERM_MISSING:
+def _placed(verdict: Verdict, finding: Finding | None, is_guess: bool) -> Verdict:
+    lines, title = [verdict.message], verdict.mistake_title
+    if is_guess:
+        lines.insert(0, tr("This slip gives your value, though it may not be the one you made."))
+        title = tr("{title} (perhaps)", title=title)
+    if finding and finding.code and finding.is_sure and finding.idea is not ideas.TERM_MISSING:
         lines.append(tr("Look at {code}.", code=_listed(finding.code)))
-    return replace(verdict, message="\n".join(lines))
+    return replace(verdict, message="\n".join(lines), mistake_title=title)
 
 
 def _idea(finding: Finding) -> str:

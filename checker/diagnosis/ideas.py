@@ -13,6 +13,11 @@ LESSONS_VARIABLE = Mistake(
     "The worked example's variable",
     "`{found}` belongs to the lesson's own example; this exercise is about {wanted}.",
 )
+PASSED_OVER = Mistake(
+    "lessons_variable",
+    "The worked example's variable",
+    "`{found}` belongs to the lesson's own example, and your own {wanted} is never used.",
+)
 INDEX = Mistake(
     "wrong_index",
     "Another level or cell",

@@ -69,6 +69,13 @@ class Program:
         ]
 
     @cached_property
+    def unused_names(self) -> list[str]:
+        """The results that its cells make, and that nothing is made from."""
+        lines = [line for line in parse_cell(self.text).body if not isinstance(line, ast.Expr)]
+        made = set().union(*(names_set(line) for line in lines if isinstance(line, ast.Assign)))
+        return sorted(made.difference(self.words, *map(names_read, lines)))
+
+    @cached_property
     def words(self) -> Counter[Any]:
         """Its names, attributes, keywords and constants."""
         fields = {ast.Name: "id", ast.Attribute: "attr", ast.Constant: "value", ast.keyword: "arg"}

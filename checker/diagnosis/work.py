@@ -2,8 +2,9 @@
 
 import ast
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from checker.diagnosis import bench, ideas, search
 from checker.diagnosis.bench import Bench, Trials
 from checker.diagnosis.edits import Scene, edits_of
 from checker.diagnosis.edits.base import UNLIKELY, called
-from checker.diagnosis.edits.words import is_data
+from checker.diagnosis.edits.words import alike, is_data
 from checker.diagnosis.likeness import Likeness, same
 from checker.diagnosis.program import Program
 from checker.diagnosis.search import Finding
@@ -30,6 +31,7 @@ class Work:
     variables: Mapping[str, Any]  # what both programs start from; it is only ever copied
     model: Program | None = None
     own: Program | None = None  # the student's, in a self-check
+    is_slow: bool = False  # whether `own` may only be read, and not run
     seconds: float = math.inf
     steps: float = math.inf  # a limit by count gives the same result on any machine
     lessons: Callable[[str], bool] = lambda name: False  # whether the lesson made this variable
@@ -64,7 +66,7 @@ class Work:
         table.allowance = self.steps
         allow(MENDING)
         own = self._own_trials(table, likeness, given)
-        borrowed = self._borrowed(likeness)
+        borrowed = self._borrowed(likeness) or self._passed_over()
         if own:
             scene = Scene(own.program, own.seen, self.variables, self.model, is_model=False)
             edits = edits_of(scene)
@@ -77,7 +79,9 @@ class Work:
                 and mended.idea is ideas.VARIABLE
                 and mended.found == borrowed.found
             ):
-                borrowed = replace(borrowed, code=mended.code)
+                borrowed = replace(
+                    borrowed, code=mended.code, is_sure=borrowed.is_sure or mended.is_sure
+                )
             else:
                 yield mended
             given = own.result if isinstance(likeness.kind, Function) else given
@@ -88,6 +92,7 @@ class Work:
             yield located
         if own:
             yield search.mend(own, edits[len(likely) :], likeness, model)
+        yield self._left_in()
         allow(1)
         if model and given is not None and not own_only:
             theirs = Scene(model.program, model.seen, self.variables, self.own, is_model=True)
@@ -108,7 +113,7 @@ class Work:
 
     def _own_trials(self, table: Bench, likeness: Likeness, given: Any) -> Trials | None:
         """None unless the program, run again, does what it did for the student."""
-        if not self.own or self.own.is_typed_in:
+        if not self.own or self.own.is_typed_in or self.is_slow:
             return None
         own = Trials(self.own, table, likeness.read)
         if isinstance(likeness.kind, Sampled) and not same(own.result, given):
@@ -143,6 +148,34 @@ class Work:
                 return Finding(ideas.LESSONS_VARIABLE, name, wanted)
         return None
 
+    def _passed_over(self) -> Finding | None:
+        """A variable of the lesson's, where the student has made one like it and never used it."""
+        if not (self.own and self.model):
+            return None
+        theirs = [name for name in self.own.outer_names if name not in self.model.words]
+        for name, unused in product(filter(self.lessons, theirs), self.own.unused_names):
+            value, spare = self.variables.get(name), self.variables.get(unused)
+            if is_data(value) and alike(value, spare):
+                return Finding(ideas.PASSED_OVER, name, f"`{unused}`", is_sure=False)
+        return None
+
+    def _left_in(self) -> Finding | None:
+        """A number that the lesson has in the same place, where the model solution has another."""
+        if not (self.own and self.model):
+            return None
+        lesson = {
+            (place, node.value)
+            for cell in self.earlier_cells
+            for place, node in _figures(ast.walk(parse_cell(cell)))
+        }
+        own, model = self.own, self.model
+        lacking = {place for place, node in _figures(model.nodes) if node.value not in own.words}
+        for place, node in _figures(own.nodes):
+            if place in lacking and node.value not in model.words and (place, node.value) in lesson:
+                code = own.quote(own.round_about(node))
+                return Finding(ideas.NUMBER, own.quote(node), code=(code,), is_sure=False)
+        return None
+
     def _sources(self) -> dict[str, set[str]]:
         """The names that each variable was made from, at any remove."""
         sources: dict[str, set[str]] = {}
@@ -152,6 +185,22 @@ class Work:
                 made_from = read.union(*(sources.get(name, ()) for name in read))
                 sources |= dict.fromkeys(names_set(statement), made_from)
         return sources
+
+
+def _figures(nodes: Iterable[ast.AST]) -> Iterator[tuple[Any, ast.Constant]]:
+    """Each number that is an argument or a threshold, with its place. Seeds and round numbers of
+    draws are the student's to choose."""
+    for node in nodes:
+        places: dict[Any, ast.expr] = {}
+        if isinstance(node, ast.Call) and called(node) not in ("default_rng", "seed", "round"):
+            given = [*enumerate(node.args), *((each.arg, each.value) for each in node.keywords)]
+            places = {(called(node), at): part for at, part in given if at not in ("seed", "axis")}
+        elif isinstance(node, ast.Compare):
+            places = {type(node.ops[0]): node.comparators[0]}
+        for place, part in places.items():
+            match part:
+                case ast.Constant(int(value) | float(value)) if value < 100 or value % 100:
+                    yield place, part
 
 
 def _equal(one: Any, other: Any) -> bool:

@@ -24,13 +24,13 @@ def work_on(exercise_id: str, called: str, seconds: float) -> Work | None:
         model = Program.of(outline.solutions[exercise_id], outline.variable(exercise_id))
     own = _own_program(called)
     # A loop can be stopped, and an import is slow only once.
-    if own and seconds > SLOWEST_CELL:
-        own = own if any(own.of_type(ast.For | ast.While | ast.Import | ast.ImportFrom)) else None
+    is_excused = own and any(own.of_type(ast.For | ast.While | ast.Import | ast.ImportFrom))
     return Work(
         {name: _plain(value) for name, value in shell().user_ns.items()},
         model,
         own,
-        SECONDS,
+        is_slow=seconds > SLOWEST_CELL and not is_excused,
+        seconds=SECONDS,
         lessons=present.apart.is_lessons,
         earlier_cells=cells_run()[:-1],
     )

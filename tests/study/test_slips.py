@@ -71,6 +71,33 @@ def test_slips_with_counts(notebook):
     assert effects.mistake is None and "keeps the observed totals" in effects.message
 
 
+def test_the_code_decides_over_a_listed_mistake_of_the_same_value(notebook):
+    notebook.lesson("bayes.grid")
+    update = "def update(prior, like):\n    return prior * like / (prior * like.sum())\nupdate"
+    assert_found(notebook, "bayes.update", [(update, "brackets", "may not have made it")])
+    unused = "w = grid**81 * (1 - grid) ** 6\nmine = w / w.sum()\ntreated[grid > 0.9].sum()"
+    assert_found(notebook, "bayes.grid", [(unused, "lessons_variable", "own `mine` is never")])
+
+
+def test_the_code_decides_over_a_value_that_draws_hit_by_chance(notebook, monkeypatch):
+    notebook.lesson("noise.negative_breaks")
+    left_in = "(replicates(quick(looms), 4).min(axis=(1, 2, 3)) < 0).mean()"
+    cases = [(left_in, "wrong_number", "The number 4")]
+    assert_found(notebook, "noise.negative_breaks", cases)
+    monkeypatch.setattr("checker.study.own_work.SLOWEST_CELL", 0)  # It is read, and not run.
+    assert_found(notebook, "noise.negative_breaks", cases)
+
+
+def test_a_listed_mistake_that_the_code_does_not_bear_out_is_only_offered(notebook):
+    notebook.run("from checker import check, datasets, models")
+    code = (
+        'w = models.two_factor(datasets.warp_breaks(), "breaks", "wool", "tension", seed=1)\n'
+        "slack, _, tight = (w.cell_means[:, 0] - w.cell_means[:, 1]).T\n"
+        "((slack > tight) & (slack > 5)).mean()"
+    )
+    assert "(perhaps)" in verdict(notebook, "interaction.case", code).mistake_title
+
+
 def test_a_slip_in_an_earlier_cell_of_the_students_is_found(notebook):
     notebook.lesson(SHARE)
     notebook.run("late = table[0, 1] / table[1].sum()")

@@ -59,6 +59,9 @@ def operators(scene: Scene) -> Iterator[Edit]:
                 changes = {node: ast.BinOp(node.right, node.op, node.left) for node in some}
                 swap = ideas.ORDER if old is ast.Sub else ideas.UPSIDE_DOWN
                 yield Edit(some[0], changes, swap, rank=LIKELY + 1)
+    for node in scene.program.of_type(ast.BoolOp):
+        other = ast.Or() if isinstance(node.op, ast.And) else ast.And()
+        yield Edit(node, {node: ast.BoolOp(other, node.values)}, ideas.LOGIC, rank=LIKELY + 1)
     single = [node for node in scene.program.of_type(ast.Compare) if len(node.ops) == 1]
     for old, nodes in grouped(single, lambda node: type(node.ops[0])).items():
         for some in each_and_all(nodes):

@@ -29,6 +29,8 @@ _FAMILIES = [
     ["len", "sum", "size"],
     ["argmin", "argmax"],
     ["idxmin", "idxmax"],
+    ["max", "argmax", "idxmax"],
+    ["min", "argmin", "idxmin"],
     ["minimum", "maximum"],
     ["any", "all"],
     ["logical_and", "logical_or"],

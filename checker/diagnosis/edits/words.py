@@ -32,7 +32,7 @@ def is_data(value: Any) -> bool:
     return not (callable(value) or isinstance(value, ModuleType | np.random.Generator | None))
 
 
-def _alike(one: Any, other: Any) -> bool:
+def alike(one: Any, other: Any) -> bool:
     if is_numeric(one) and is_numeric(other):
         return np.ndim(one) == np.ndim(other)
     return type(one) is type(other)
@@ -49,11 +49,14 @@ def variables(scene: Scene) -> Iterator[Edit]:
     # A given variable that the student's program never uses is in the notebook all the same.
     theirs = [*scene.other.outer_names, *scene.other.own_names] if scene.other else []
     given = scene.other.outer_names if scene.other and scene.is_model else theirs
-    known = {name: scene.notebook[name] for name in given if name in scene.notebook} | values
+    unused = [] if scene.is_model else program.unused_names
+    known = {
+        name: scene.notebook[name] for name in [*unused, *given] if name in scene.notebook
+    } | values
     unread = [node.arg for node in program.of_type(ast.arg) if node.arg not in values]
     for name, nodes in reads.items():
         value = values[name]
-        rivals = [each for each in known if each != name and _alike(known[each], value)] + unread
+        rivals = [each for each in known if each != name and alike(known[each], value)] + unread
         if scene.is_model and name in program.outer_names:
             twins = (
                 each
@@ -65,10 +68,10 @@ def variables(scene: Scene) -> Iterator[Edit]:
             for some in each_and_all(nodes):
                 changes = {node: load(rival) for node in some}
                 usual = PLAIN - (name in program.outer_names and some is nodes)
-                rank = scene.rank(name, rival, usual)
+                rank = usual - 1.5 if rival in unused else scene.rank(name, rival, usual)
                 yield Edit(some[0], changes, ideas.VARIABLE, name, rival, rank)
     for one, other in combinations(reads, 2):
-        if _alike(values[one], values[other]) and len(reads[one] + reads[other]) > 2:
+        if alike(values[one], values[other]) and len(reads[one] + reads[other]) > 2:
             changes = {n: load(other) for n in reads[one]} | {n: load(one) for n in reads[other]}
             yield Edit(reads[one][0], changes, ideas.ORDER, rank=UNLIKELY - 1)
 
