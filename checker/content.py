@@ -43,9 +43,9 @@ def data_sets() -> dict[str, object]:
 
 def student_files() -> list[Path]:
     """What a notebook needs of `solutions/` as it runs. Of an assignment, that is only its data."""
-    wanted = [(folder, ("data.py", "*/data.mo")) for folder in assignment_folders()]
+    wanted = [(folder, ["data.py", "*/data.mo"]) for folder in assignment_folders()]
     wanted += [
-        (folder, ("data.py", "exercises.py", "solved.json", "*/*.mo"))
+        (folder, ["data.py", "exercises.py", "solved.json", "*/*.mo"])
         for folder in chapter_folders()
     ]
     return [path for folder, names in wanted for name in names for path in folder.glob(name)]

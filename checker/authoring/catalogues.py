@@ -79,7 +79,7 @@ def _marked(*paths: Path) -> Iterator[Text]:
     for path in paths:
         if path.suffix in EXTRACTORS:
             options = {"silent": "false", "parse_template_string": True}
-            found = extract_from_file(EXTRACTORS[path.suffix], path, KEYWORDS, options=options)  # type: ignore[arg-type]
+            found = extract_from_file(EXTRACTORS[path.suffix], path, KEYWORDS, options=options)
             yield from ((context, str(text)) for _, text, _, context in found)
             continue
         for node in ast.walk(ast.parse(path.read_bytes())):
@@ -131,7 +131,7 @@ class Catalogues:
         self._known: dict[Text, dict[str, Path]] = defaultdict(dict)
         for path, catalogue in self._present.items():
             for message in filter(_is_translated, catalogue):
-                self._known[message.context, message.id].setdefault(message.string, path)
+                self._known[_text(message)].setdefault(str(message.string), path)
 
     def updated(self, domain: Domain) -> Catalog:
         """Where the English has changed a little, its old translation stays, marked as fuzzy."""
@@ -142,7 +142,7 @@ class Catalogues:
         catalogue = self._present.get(domain.path) or Catalog()
         catalogue.update(template)
         for message in catalogue:
-            known = self._known.get((message.context, message.id))
+            known = self._known.get(_text(message))
             if known and not _is_translated(message):
                 message.string = next(iter(known))
                 message.flags.discard("fuzzy")
@@ -176,15 +176,17 @@ class Catalogues:
                 yield f"{where} " + (
                     "has changed: mend its translation" if translated else "has no translation"
                 )
-            elif others := {
-                p for s, p in self._known[message.context, english].items() if s != translated
-            }:
+            elif others := {p for s, p in self._known[_text(message)].items() if s != translated}:
                 yield f"{where} is translated differently in {min(others)}: agree, or use tr_in"
             elif path.is_relative_to(LOCALE):
                 if _fields(english) != _fields(translated):
                     yield f"{where} has other {{fields}} than its translation"
             elif stray_markup(english) or stray_markup(translated):
                 yield f"{where}: markup would show in it or in its translation"
+
+
+def _text(message: Message) -> Text:
+    return message.context, str(message.id)
 
 
 def _is_translated(message: Message) -> bool:
