@@ -24,7 +24,7 @@ from playwright.sync_api import expect, sync_playwright
 from checker.authoring.book.offers import Offer, chapter_path
 from checker.authoring.chapters import Chapter, chapter_sources
 from checker.authoring.site.archives import write_files, zipped
-from checker.authoring.site.lite import write_lite
+from checker.authoring.site.lite import BUILD_CONFIG, write_lite
 from checker.authoring.site.makers import OwnPyodide
 from checker.authoring.site.packages import installed_packages
 from checker.authoring.site.wheel import NAME, REQUIREMENTS, wheel_files
@@ -63,10 +63,10 @@ def build_plain(folder: Path, chapter: Chapter, pyodide: Path) -> None:
     lock = json.loads((copy / "pyodide-lock.json").read_bytes())
     present = {k: v for k, v in lock["packages"].items() if (copy / v["file_name"]).exists()}
     (copy / "pyodide-lock.json").write_text(json.dumps({**lock, "packages": present}))
-    ours = ["@jupyter/nbgrader", "jupyterlab-jupytext", "@jupyter-notebook/lab-extension"]
-    settings = {"jupyter-config-data": {"exposeAppInBrowser": True, "disabledExtensions": ours}}
+    settings = {"jupyter-config-data": {"exposeAppInBrowser": True}}
     (folder / "jupyter-lite.json").write_text(json.dumps(settings))
-    command = [sys.executable, "-m", "jupyterlite_core", "build", "--output-dir=built"]
+    (folder / "jupyter_lite_config.json").write_text(json.dumps(BUILD_CONFIG))
+    command = [sys.executable, "-m", "jupyterlite_core", "build"]
     subprocess.run(command, cwd=folder, check=True, capture_output=True)
 
 

@@ -22,6 +22,14 @@ from checker.i18n import LANGUAGES, tr, translation
 
 STATIC = Path(__file__).parent / "static"
 EXTENSIONS = (makers.KERNEL_EXTENSION, makers.EXTENSIONS / "@jupyter-widgets/jupyterlab-manager")
+# Only these two: the other extensions in this environment would stop JupyterLite from starting.
+BUILD_CONFIG = {
+    "LiteBuildConfig": {
+        "federated_extensions": list(map(str, EXTENSIONS)),
+        "ignore_sys_prefix": ["federated_extensions"],
+        "output_dir": "built",
+    }
+}
 TAKEN = ("api/", "build/", "extensions/", "notebooks/favicon.ico")
 SETTINGS = ("appName", "appVersion", "defaultKernelName", "federated_extensions", "fileTypes")
 
@@ -42,13 +50,8 @@ def write_lite(site: Path, offers: Sequence[Offer], pyodide: OwnPyodide | None) 
 def _write_jupyterlite(folder: Path) -> dict[str, Any]:
     """Return the settings that its build has worked out."""
     options = ["--apps=notebooks", "--no-sourcemaps", "--no-unused-shared-packages"]
-    config = {
-        "federated_extensions": list(map(str, EXTENSIONS)),
-        "ignore_sys_prefix": ["federated_extensions"],
-        "output_dir": "built",
-    }
     with TemporaryDirectory() as scratch:
-        settings = json.dumps({"LiteBuildConfig": config})
+        settings = json.dumps(BUILD_CONFIG)
         Path(scratch, "jupyter_lite_config.json").write_text(settings, encoding="utf-8")
         command = [sys.executable, "-X", "utf8", "-m", "jupyterlite_core", "build", *options]
         done = subprocess.run(command, cwd=scratch, capture_output=True, encoding="utf-8")
