@@ -23,6 +23,7 @@ from checker.answers import (
     Number,
     Probability,
     Question,
+    Subset,
     slips,
 )
 from checker.answers.cases import Results
@@ -220,6 +221,8 @@ def _restored(question: Question, working: Working, given: Any) -> Any:
         return round(given) if isinstance(kind, Integer) else np.float64(given)
     if isinstance(kind, Brackets):
         return given if isinstance(model, Model) else str(given)
+    if isinstance(kind, Subset):
+        return _spelt_like(model, given, kind.options)
     if not isinstance(kind, Cells):
         return given
     if isinstance(model, pd.Series | pd.DataFrame | dict):
@@ -232,6 +235,18 @@ def _restored(question: Question, working: Working, given: Any) -> Any:
     if isinstance(model, list | tuple):
         return cells.tolist()
     return model.like(cells) if isinstance(model, Table) else cells
+
+
+def _spelt_like(model: Any, given: Any, options: Sequence[str]) -> Any:
+    """Positions among `options`, or groups of them, as names in the containers of `model`."""
+    if isinstance(given, int):
+        return options[given]
+    example = next(iter(model), ())
+    members = sorted(given, key=lambda each: [each] if isinstance(each, int) else sorted(each))
+    names = [_spelt_like(example, each, options) for each in members]
+    if isinstance(model, str):
+        return ("" if max(map(len, options)) == 1 else ":").join(names)
+    return type(model)(names) if isinstance(model, tuple | set | frozenset) else names
 
 
 def _like(frame: pd.Series | pd.DataFrame, cells: np.ndarray) -> pd.Series | pd.DataFrame:
