@@ -70,6 +70,9 @@ class Bench(dict[str, Any]):
         finally:
             np.random.set_state(states[0])
             random.setstate(states[1])
+            # The bench refers to itself, so its arrays would wait for the garbage collector.
+            for held in self, self.seen, self._copies, self._results:
+                held.clear()
 
     def start(self, variables: Mapping[str, Any]) -> None:
         self.clear()

@@ -1,5 +1,6 @@
 """Slips that no exercise lists, found in the student's cell or in the model solution."""
 
+import ast
 import random
 import time
 
@@ -7,7 +8,9 @@ import numpy as np
 import pytest
 
 from checker import check
-from checker.diagnosis import bench
+from checker.diagnosis import Program, bench
+from checker.diagnosis.edits import Scene, edits_of
+from checker.diagnosis.program import changed
 
 SHARE = "start.share_late"
 
@@ -143,6 +146,15 @@ def test_an_edit_that_would_never_end_is_stopped(notebook, monkeypatch, code):
     monkeypatch.setattr(bench, "clock", lambda: next(ticks) / 20_000)
     assert verdict(notebook, SHARE, code).status in ("incorrect", "invalid")
     assert next(ticks) < 20_000
+
+
+@pytest.mark.parametrize("builder", ["c_", "r_"])
+def test_no_edit_leaves_an_array_builder_without_its_index(builder):
+    program = Program.of(f"x = np.{builder}[1, 2]", "x")
+    trials = bench.Trials(program, bench.Bench({"np": np}), np.asarray)
+    edits = edits_of(Scene(program, trials.seen, {}, None, is_model=False))
+    made = [ast.unparse(changed(program.statements[0].value, each.changes)) for each in edits]
+    assert made and all(f"np.{builder}[" in code for code in made)
 
 
 def test_a_right_answer_is_not_searched(notebook, monkeypatch):

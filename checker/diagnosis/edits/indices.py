@@ -21,6 +21,7 @@ from checker.diagnosis.edits.base import (
 )
 
 MOST_LEVELS = 8
+_BUILDERS = tuple(map(type, (np.c_, np.r_, np.s_, np.mgrid, np.ogrid)))
 Index = list[ast.expr]
 
 
@@ -47,6 +48,8 @@ def _swapped(index: Index, at: int) -> Index:
 
 def indices(scene: Scene) -> Iterator[Edit]:
     picks = [node for node in scene.program.of_type(ast.Subscript) if node in scene.seen]
+    # `np.c_[a, b]` picks nothing out, and NumPy would read a bare `np.c_` for ever.
+    picks = [node for node in picks if not isinstance(scene.seen.get(node.value), _BUILDERS)]
     theirs = {ast.unparse(node.slice): _parts(node) for node in scene.others(ast.Subscript)}
 
     def edit(some: list[ast.Subscript], how: Callable[[Index], Index], idea: Mistake) -> Edit:
