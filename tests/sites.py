@@ -12,9 +12,10 @@ NOTEBOOK = "jupyterapp.shell.currentWidget.content"
 
 
 class Handler(SimpleHTTPRequestHandler):
-    """Sends no special header, and like older servers does not know the type of a .wasm file."""
+    """Sends no special header."""
 
-    extensions_map = {".wasm": "application/octet-stream"}  # noqa: RUF012
+    def guess_type(self, path):
+        return "application/wasm" if path.endswith(".wasm") else super().guess_type(path)
 
     def copyfile(self, source, outputfile):
         content = source.read()

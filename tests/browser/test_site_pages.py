@@ -241,9 +241,6 @@ class OpenToAll(Handler):
         self.send_header("Access-Control-Allow-Origin", "*")
         super().end_headers()
 
-    def guess_type(self, path):
-        return "application/wasm" if path.endswith(".wasm") else super().guess_type(path)
-
 
 def test_pyodide_can_come_unchanged_from_another_host(pyodide, page, tmp_path, monkeypatch):
     with serving(pyodide, OpenToAll) as theirs, serving(tmp_path) as ours:
