@@ -170,7 +170,7 @@ def _worded(verdict: Verdict, finding: Finding) -> Verdict:
     if verdict.status == "invalid":
         lines.insert(0, verdict.message)
     name, title = finding.idea.name, tr(finding.idea.title)
-    if not (finding.is_sure and finding.is_theirs):
+    if finding.rival or not (finding.is_sure and finding.is_theirs):
         title = tr("{title} (perhaps)", title=title)
     return replace(verdict, message="\n".join(lines), mistake=name, mistake_title=title)
 

@@ -88,6 +88,8 @@ class Work:
         yield borrowed
         allow(LOCATING)
         located = search.locate(own, scene, model, likeness) if own and model else None
+        if located and borrowed and located.found == borrowed.found:
+            yield replace(borrowed, is_sure=located.is_sure)
         if located and located.idea is ideas.NUMBER:
             yield located
         if own:

@@ -70,6 +70,10 @@ def test_slips_with_counts(notebook):
     function = "def g2(n):\n    m = np.outer(n.sum(1), n.sum(0)) / 200\n"
     function += "    return 2 * (n * np.log(n / m)).sum()\ng2"
     assert verdict(notebook, "twoway.g2_function", function).status == "incorrect"
+    logs = "g = np.log(trial.values)\nc = g.mean()\n[c, g.mean(1)[1] - c, g.mean(0)[1] - c]"
+    assert_found(notebook, "twoway.trial_effects", [(logs, "wrong_index", "`g.mean(0)[1]`")])
+    sign = "g = np.log(by_class.values)\nk = g.mean(0) - g.mean()\ng - g.mean(1)[:, None] + k"
+    assert_found(notebook, "twoway.lambda_table", [(sign, "wrong_operator", "`+` is not")])
     effects = verdict(notebook, "twoway.fitted", "[[48, 32], [42, 38]]")
     assert effects.mistake is None and "keeps the observed totals" in effects.message
 

@@ -51,10 +51,13 @@ def operators(scene: Scene) -> Iterator[Edit]:
         is_logic = old in (ast.BitAnd, ast.BitOr)
         idea = ideas.LOGIC if is_logic else ideas.CARET if old is ast.BitXor else ideas.OPERATOR
         for some in each_and_all(nodes):
+            # Brackets can mend the wrong sign of a named term too, but are the less likely slip.
+            is_named = not any(isinstance(node.right, ast.Constant | ast.BinOp) for node in some)
+            rank = LIKELY + 0.9 if is_named and old in (ast.Add, ast.Sub) else PLAIN - 0.5
             for i, new in enumerate(_RIVALS.get(old, [])):
                 changes = {node: ast.BinOp(node.left, new(), node.right) for node in some}
                 signs = _SIGNS.get(old, ""), _SIGNS.get(new, "")
-                yield Edit(some[0], changes, idea, *signs, rank=PLAIN - 0.5 + i)
+                yield Edit(some[0], changes, idea, *signs, rank=rank + i)
             if old in (ast.Sub, ast.Div):
                 changes = {node: ast.BinOp(node.right, node.op, node.left) for node in some}
                 swap = ideas.ORDER if old is ast.Sub else ideas.UPSIDE_DOWN

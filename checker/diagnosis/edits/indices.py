@@ -75,6 +75,10 @@ def indices(scene: Scene) -> Iterator[Edit]:
                 yield edit(some, lambda i: _shifted(i, -1), ideas.INDEX)
                 yield edit(some, lambda i: _shifted(i, 1), ideas.INDEX)
         yield from _other_levels(scene, nodes, set(theirs))
+    for nodes in grouped(picks, lambda node: ast.unparse(node.slice)).values():
+        if len({ast.unparse(node.value) for node in nodes}) > 1:  # one index on several arrays
+            for index in theirs.values():
+                yield edit(nodes, lambda _, index=index: index, ideas.INDEX)  # type: ignore[misc]
     for node in picks:
         if any(isinstance(p, ast.Constant) and p.value is None for p in _parts(node)):
             yield Edit(node, {node: node.value}, ideas.LINING_UP, rank=LIKELY + 1)
