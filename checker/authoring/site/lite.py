@@ -65,7 +65,8 @@ def _write_jupyterlite(folder: Path) -> dict[str, Any]:
 
 
 def write_offers(folder: Path, offers: Sequence[Offer]) -> dict[str, Any]:
-    notebooks, data = {}, {}
+    notebooks = {}
+    data: dict[str, str] = {}
     for offer in offers:
         notebook = nbformat.writes(offer.notebook).encode()
         beside = {offer.folder + name: content for name, content in offer.data.items()}

@@ -38,6 +38,7 @@ def write_packages(folder: Path, pyodide: OwnPyodide | None) -> dict[str, Any]:
     for name in KERNEL_WHEELS:
         (wheel,) = (makers.KERNEL_EXTENSION / "static" / "pypi").glob(f"{name}-*.whl")
         packages[name] = unzipped(wheel)
+    own: dict[str, dict[str, Any]]
     own = {name: {"imports": _modules(files), "depends": []} for name, files in packages.items()}
     if pyodide:
         own |= {name: pyodide.lock["packages"][name] for name in makers.PACKAGES}
