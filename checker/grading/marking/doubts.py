@@ -5,10 +5,8 @@ from importlib.util import find_spec
 
 from nbformat import NotebookNode
 
-from checker.answers import Answer
 from checker.grading.execution.limits import REASONS
 from checker.grading.execution.run import Run
-from checker.grading.notebook.recorded import Recorded
 from checker.grading.notebook.roles import DATA, grade_id, is_answer, variable
 from checker.grading.results import Reason
 from checker.i18n import tr, translatable
@@ -21,7 +19,7 @@ CAUSES = {
 }
 
 
-def run_doubts(run: Run, recorded: Recorded, short: Sequence[str]) -> Iterator[Reason]:
+def run_doubts(run: Run, short: Sequence[str]) -> Iterator[Reason]:
     """`short` names the questions whose answer came from the run and fell short of full marks."""
     if not short:
         return
@@ -37,18 +35,6 @@ def run_doubts(run: Run, recorded: Recorded, short: Sequence[str]) -> Iterator[R
     causes = {name: run.lost[name] for name in short if name in run.lost}
     for cause in dict.fromkeys(causes.values()):
         yield _loss(cause, tuple(name for name in causes if causes[name] == cause))
-    vanished = tuple(
-        name
-        for name in short
-        if name in recorded.stale and name not in causes and _is_blank(run, name)
-    )
-    if vanished and any(map(_errors, run.notebook.cells)):
-        text = tr(
-            "The saved outputs hold an answer to {questions}, but run from the top the notebook "
-            "fails and gives none. A cell may have been deleted or moved.",
-            questions=", ".join(vanished),
-        )
-        yield Reason("lost_in_run", text, vanished)
 
 
 def _loss(cause: str, questions: tuple[str, ...]) -> Reason:
@@ -79,10 +65,6 @@ def errors_behind_blanks(run: Run) -> Iterator[str]:
             if error.evalue not in run.notes:
                 text = f"{error.ename}: {error.evalue}"[:200]
                 yield tr("The cell for {name} failed: {error}", name=variable(cell), error=text)
-
-
-def _is_blank(run: Run, name: str) -> bool:
-    return run.answers.get(name, Answer()).is_blank
 
 
 def _errors(cell: NotebookNode) -> list[NotebookNode]:

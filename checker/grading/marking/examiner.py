@@ -97,7 +97,8 @@ class Examiner:
         marks = self._marks(paper, seen)
         short = [m.question.id for m in marks if m.points < m.question.points]
         short = [name for name in short if name not in current and name in records.unknown]
-        reasons = [*run_doubts(run, records, short), *self._other_id(paper, run, marks)]
+        reasons = [*run_doubts(run, short), *self._other_id(paper, run, marks)]
+        reasons += self._better_saved(paper, seen, marks, set(short) - set(run.lost))
         if compare and current:
             reasons += self._disagreements(paper, run, marks)
         if not records.unknown:
@@ -162,6 +163,32 @@ class Examiner:
                 points=points,
             )
             yield Reason("id_edited", text, (canonical_id(first.student_id),))
+
+    def _better_saved(
+        self, paper: Paper, run: Run, marks: list[Mark], short: set[str]
+    ) -> Iterator[Reason]:
+        """The student last saw answers that earn more than those of the run."""
+        saved = {
+            name: record.answer
+            for name, record in paper.recorded.stale.items()
+            if name in short and canonical_id(record.student_id) == canonical_id(run.student_id)
+        }
+        if not saved:
+            return
+        then = self._marks(paper, replace(run, answers=run.answers | saved))
+        lost = [
+            (seen, ran) for seen, ran in zip(then, marks, strict=True) if seen.points > ran.points
+        ]
+        if names := tuple(seen.question.id for seen, _ in lost):
+            text = tr(
+                "The saved outputs for {questions} would earn {saved:g} points, but run from the "
+                "top the code earns {ran:g}. Cells may have been run out of order, edited or "
+                "deleted.",
+                questions=", ".join(names),
+                saved=sum(seen.points for seen, _ in lost),
+                ran=sum(ran.points for _, ran in lost),
+            )
+            yield Reason("lost_in_run", text, names)
 
     def _disagreements(self, paper: Paper, run: Run, marks: list[Mark]) -> Iterator[Reason]:
         pairs = zip(marks, self._marks(paper, run), strict=True)

@@ -24,6 +24,7 @@ from checker.recording.record import shown
 # The first version put its number in the digest. Keeping it there, an upgrade marks nothing anew.
 FIRST_VERSION = "0.1.0"
 MAX_WRITING = 20_000
+MAX_TITLE = 60
 QUESTION_HEADING = re.compile(
     r"^#{2,} +(.+?)(?: *[(（][^()（）]*\d[^()（）]*[)）])? *$", re.MULTILINE
 )
@@ -53,17 +54,20 @@ class Scheme:
 
     def _outline(self) -> list[QuestionResult]:
         sections = {question.id: question.section for question in self.key.questions}
-        questions, title = [], ""
+        questions, title, wording = [], "", ""
         for cell in self.source.cells:
             role = cell.metadata.get("nbgrader", {})
             if cell.cell_type == "markdown" and not role.get("solution"):
                 title = [title, *QUESTION_HEADING.findall(cell.source)][-1]
+                wording = cell.source
             if role.get("grade") or role.get("task"):
                 name, by_hand = role["grade_id"], bool(role.get("solution") or role.get("task"))
+                if by_hand and not title:  # Its id is ours, and means nothing to a student.
+                    title = _opening(wording)
                 questions.append(
                     QuestionResult(name, role["points"], by_hand, title, sections.get(name, ""))
                 )
-                title = ""
+                title = wording = ""
         return questions
 
     def require_agreement(self, gradebook_points: Mapping[str, float]) -> None:
@@ -128,6 +132,12 @@ class Scheme:
         own = (each for each in notebook.cells if each.cell_type != "code" and not grade_id(each))
         has_own_text = any(each.source.strip() not in self._unanswered for each in own)
         return question if has_own_text else replace(question, auto_points=0)
+
+
+def _opening(wording: str) -> str:
+    """The start of the last paragraph, which is where a question is asked."""
+    text = " ".join(wording.strip().split("\n\n")[-1].replace("**", "").split()).lstrip("# ")
+    return text if len(text) <= MAX_TITLE else text[: MAX_TITLE - 1] + "…"
 
 
 def _loaded(path: Path) -> Assignment:

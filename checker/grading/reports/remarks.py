@@ -17,7 +17,9 @@ def comment_line(result: Result) -> str:
     """The score, and the questions that lost points or have a comment."""
     told = (q for q in result.questions if q.comment or q.points is None or q.points < q.max_points)
     ordered = sorted(told, key=lambda question: not question.comment)  # The end may be cut off.
-    text = " | ".join([*_summary(result), *(": ".join(_remarks(each)) for each in ordered)])
+    # A cell that failed leaves a blank, which would puzzle a student who wrote an answer.
+    notes = result.notes if any(map(_counts_as_blank, ordered)) else ()
+    text = " | ".join([*_summary(result), *(": ".join(_remarks(each)) for each in ordered), *notes])
     text = UNWRITABLE.sub("", " ".join(text.replace("`", "").split()))
     return text if len(text) <= MAX_COMMENT else text[: MAX_COMMENT - 1] + "…"
 
@@ -61,9 +63,13 @@ def _remarks(question: QuestionResult) -> list[str]:
     remarks = [f"{title} ({number(question.points)} / {number(question.max_points)})"]
     verdict, is_automatic = question.verdict, question.manual_points is None
     if verdict is not None and is_automatic and question.points < question.max_points:
-        is_blank = verdict.status == "unanswered"
-        remarks.append(tr("Not answered") if is_blank else verdict.message)
+        remarks.append(tr("Not answered") if _counts_as_blank(question) else verdict.message)
     return list(filter(None, [*remarks, question.comment]))
+
+
+def _counts_as_blank(question: QuestionResult) -> bool:
+    verdict = question.verdict
+    return verdict is not None and verdict.status == "unanswered" and question.manual_points is None
 
 
 def _literal(text: str) -> str:

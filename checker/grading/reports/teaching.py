@@ -35,7 +35,8 @@ def topics_to_teach(results: Iterable[Result]) -> list[Topic]:
             if verdict is not None and is_wrong and (question.points or 0) < question.max_points:
                 title = verdict.mistake_title or ""
                 nudge = verdict.message if title else ""
-                wrong[idea(question) or question.title][title].append((student, question.id, nudge))
+                topic = idea(question) or question.title or f"`{question.id}`"
+                wrong[topic][title].append((student, question.id, nudge))
     topics = []
     for section, by_title in wrong.items():
         slips = [_slip(title, cases) for title, cases in by_title.items()]

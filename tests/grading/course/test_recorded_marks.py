@@ -16,6 +16,7 @@ from checker.grading.batch import Options
 from checker.grading.execution import runner, unavailable
 from checker.grading.execution.unavailable import ConfinementUnavailable
 from checker.grading.pipeline import grade
+from checker.grading.reports.remarks import comment_line
 from checker.grading.setup.simulation import cell
 from checker.recording.record import shown
 
@@ -134,13 +135,27 @@ def test_a_run_fills_in_what_is_stale_and_doubts_what_it_loses(course, students)
     found = outcomes(grade(course, NAME))
     assert found.pop("new")[1:] == ("id_edited",)
     assert found == {
-        **{"mended": (20,), "broken": (19,), "forged": (20,), "honest": (20,)},
+        **{"mended": (20,), "broken": (19, "lost_in_run"), "forged": (20,), "honest": (20,)},
         **{"deleted": (19, "lost_in_run"), "asks": (19, "lost_in_run")},
     }
     assert main(["grade", str(course.root), NAME, "--run"]) == 0
     later = outcomes(grade(course, NAME))
     assert later.pop("new")[1:] == ("id_edited",)
     assert later == found | {"forged": (20, "run_disagrees")}
+
+
+def test_answers_that_the_order_of_cells_loses_are_never_lost_in_silence(course, students):
+    for student_id, top, below in [("right", 4, 3), ("wrong", 4, 5)]:
+        notebook = edit(students.solved(student_id), "answer_df", f"k = {below}\ndf = k")
+        edit(students.ran(notebook), "answer_df", "df = k")
+        edit(notebook, "answer_g2", f"SOLUTION\nk = {top}")
+        students.hand_in(student_id, edit(notebook, "answer_p_value", f"SOLUTION\nk = {below}"))
+    students.hand_in("typo", students.ran(edit(students.solved("typo"), "answer_df", "df = (3")))
+    right, typo, wrong = grade(course, NAME).results
+    assert [(r.kind, r.about) for r in right.reasons] == [("lost_in_run", ("df",))]
+    assert "would earn 1 points" in right.reasons[0].text and "earns 0" in right.reasons[0].text
+    assert wrong.status == typo.status == "graded"
+    assert "The cell for df failed: SyntaxError" in comment_line(typo)
 
 
 def test_a_corrected_id_keeps_its_marks_and_clears_its_review(course, students, no_runs):
