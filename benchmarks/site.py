@@ -84,7 +84,8 @@ def time_visits(label: str, folder: Path, link: str, profile: Path) -> None:
                 student.run_cell(index)
                 seconds, sent = perf_counter() - started, sum(size for _, size in server.sent)
                 cell = student.cells()[index]
-                assert cell["execution_count"] and not failures(cell), cell
+                kinds = [output["output_type"] for output in cell["outputs"]]
+                assert cell["execution_count"] and "error" not in kinds, cell
             print(f"| {label} | {visit} | {seconds:.1f} s | {sent / 1e6:.1f} MB |", flush=True)
 
 
