@@ -99,7 +99,7 @@ def add_assignment(course: Course, path: Path, build: Build) -> str:
     package = build(path, course.language)
     files, lines = _files(course, name, package), list(package.notes)
     with exclusively(course):
-        _require_same_cells(course, name, package.source)
+        _require_marks_to_fit(course, name, package.source)
         before = {*files, *_files_added_before(course, name)}
         replaced = [old for old in before if old.is_file() and old.read_bytes() != files.get(old)]
         kept = course.root / "replaced" / name / f"{datetime.now():%Y-%m-%d_%H%M%S_%f}"
@@ -141,13 +141,18 @@ def _serialised(notebook: NotebookNode) -> bytes:
     return nbformat.writes(notebook).encode()
 
 
-def _require_same_cells(course: Course, name: str, source: NotebookNode) -> None:
-    """nbgrader would refuse too, but only after deleting the released notebook."""
+def _require_marks_to_fit(course: Course, name: str, source: NotebookNode) -> None:
+    """nbgrader would refuse other cells too, but only after deleting the released notebook."""
     with open_gradebook(load_config(course)) as gradebook:
         recorded = recorded_notebook(gradebook, name)
         if recorded is None or not recorded.num_submissions:
             return
         before = {cell.name for cell in recorded.source_cells}
+        marked_out_of = {
+            cell.name: cell.max_score
+            for cell in recorded.grade_cells
+            if any(grade.manual_score is not None for grade in cell.grades)
+        }
     if changed := before ^ set(filter(None, map(grade_id, source.cells))):
         raise ValueError(
             tr(
@@ -155,6 +160,15 @@ def _require_same_cells(course: Course, name: str, source: NotebookNode) -> None
                 "Give the new version another name.",
                 name=name,
                 cells=", ".join(sorted(changed)),
+            )
+        )
+    roles = {grade_id(cell): cell.metadata.get("nbgrader", {}) for cell in source.cells}
+    if moved := [each for each, old in marked_out_of.items() if roles[each].get("points") != old]:
+        raise ValueError(
+            tr(
+                "You have marked {questions} by hand, and those marks would be wrong out of other "
+                "points. Keep the points, or first clear the marks in `workbook desk`.",
+                questions=", ".join(moved),
             )
         )
 

@@ -8,7 +8,9 @@ import pytest
 from checker.authoring.assignments import assignment_sources
 from checker.cli import main
 from checker.grading.course import Course
+from checker.grading.course.configuration import load_config
 from checker.grading.execution.runner import Runner
+from checker.grading.gradebook.nbgraders import open_gradebook
 from checker.grading.notebook.repair import Repaired
 from checker.grading.notebook.roles import is_answer
 from checker.grading.pipeline import grade
@@ -126,6 +128,15 @@ def test_an_assignment_of_ones_own_is_added_updated_and_graded(course, tmp_path,
     assert "has graded submissions" in capsys.readouterr().err
     assert contents(course.root) == before
 
+    with open_gradebook(load_config(course)) as book:
+        book.find_assignment("宿題1").notebooks[0].grade_cells[0].grades[0].manual_score = 5
+        book.db.commit()
+    path.write_text(OWN, encoding="utf-8")
+    path.with_suffix(".py").write_text(OWN_KEY, encoding="utf-8")
+    assert main(add) == 1
+    assert "marked double by hand" in capsys.readouterr().err
+    assert course.key("宿題1").read_bytes() != OWN_KEY.encode()
+
 
 def test_one_notebook_with_its_data_is_added_and_marked_recorded_or_run(course, tmp_path, capsys):
     master = jupytext.read(SEEDLINGS)
@@ -167,6 +178,7 @@ def test_one_notebook_with_its_data_is_added_and_marked_recorded_or_run(course, 
             "interpretation_2": (None, 1),
             "jitter": (4 * is_right, 4),
         }
+        assert result.questions[3].title == "What can these data not show?"
         assert result.questions[-1].verdict.mistake == (None if is_right else "too_wide")
 
 
