@@ -33,7 +33,8 @@ def choose(page, menu, item):
 
 def run_all(page, language):
     """By the very menu names that chapter 0 tells the student to use."""
-    text = Chapter.read(chapter_sources()[0], language).cells[-1].text
+    lesson = "\n".join(cell.text for cell in Chapter.read(chapter_sources()[0], language).cells)
+    text = lesson.partition("JupyterLab |")[2]
     choose(page, *MENU_PATH.search(text).groups())
 
 

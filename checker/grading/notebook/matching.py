@@ -49,8 +49,8 @@ def _match_test(cells: list[Cell], original: Any) -> None:
 
 def _match_locked(cells: list[Cell], original: Any, likeness: float) -> None:
     def gist(text: str) -> str:
-        if original.cell_type == "code":  # Comments differ between the languages.
-            text = re.sub(r"#.*", "", text)
+        if original.cell_type == "code":  # Comments and messages differ between the languages.
+            text = re.sub(r'#.*|(?<=print\()"[^"\n]*"', "", text)
         return " ".join(text[: 2 * COMPARED_CHARACTERS].split())[:COMPARED_CHARACTERS]
 
     free = {

@@ -76,7 +76,8 @@ def test_every_release_runs_untouched_and_gives_nothing_away(tmp_path, monkeypat
                 assert secret not in text
             written = [x for x in release.cells if x.cell_type == "markdown" and is_answer(x)]
             assert {each.source for each in written} <= {tr("Write your answer here.")}
-            run = runner.run(Repaired(release, []))
+            beside = [p for p in course.release(name).parent.iterdir() if p.suffix != ".ipynb"]
+            run = runner.run(Repaired(release, []), beside)
             assert all(answer.is_blank for answer in run.answers.values())
             outputs = [o for each in run.notebook.cells for o in each.get("outputs", ())]
             assert outputs
