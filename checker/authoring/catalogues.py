@@ -68,9 +68,7 @@ def _packages() -> dict[str, list[Path]]:
     for path in sorted(PACKAGE.rglob("*")):
         parts = path.relative_to(PACKAGE).parts
         if path.suffix in (".py", *EXTRACTORS) and parts[0] != "bundled":
-            name = parts[0].removesuffix(".py")
-            is_split = name in ("authoring", "grading") and len(parts) > 2
-            packages[f"{name}.{parts[1]}" if is_split else name].append(path)
+            packages[parts[0].removesuffix(".py")].append(path)
     return packages
 
 

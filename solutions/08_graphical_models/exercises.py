@@ -84,7 +84,7 @@ def star_count(table: models.Table) -> float:
 EXERCISES = [
     Exercise(
         "graph.tenant_edges",
-        Groups("ABCD"),
+        Groups(datasets.housing().variables),
         data=lambda: Model(TENANTS),
         reference=lambda model: model.edges,
         mistakes={
@@ -188,7 +188,7 @@ EXERCISES = [
     ),
     Exercise(
         "graph.tenants_summed",
-        Subset("ABCD"),
+        Subset(datasets.housing().variables),
         data=lambda: Model(TENANTS),
         reference=can_be_summed_over,
         mistakes={
@@ -360,7 +360,7 @@ EXERCISES = [
     ),
     Exercise(
         "graph.from_data",
-        Groups("ABCD"),
+        Groups(datasets.lecture_survey().variables),
         data=datasets.lecture_survey,
         reference=needed_edges,
         mistakes={
