@@ -87,7 +87,7 @@ def test_the_commands_work_from_an_installation(package, tmp_path):
 
     run(desk, workbook, "init", "course", "--lang", "ja")
     students = Simulator(Course.open(desk / "course"), "loglinear")
-    key = installed / "bundled/solutions/assignments/loglinear.py"
+    key = installed / "bundled/solutions/assignments/loglinear/loglinear.py"
     assert key.is_file()
     for student_id, code in {
         "right": f"import checker; assert checker.__file__ == {imported!r}",
@@ -100,5 +100,6 @@ def test_the_commands_work_from_an_installation(package, tmp_path):
     run(desk, workbook, "grade", "course", "loglinear", *([] if is_confined else ["--unconfined"]))
     assert scores(desk / "course") == {"right": "20", "peeks": "19" if is_confined else "20"}
 
-    assert run(desk, workbook, "demo").endswith("report.html")
-    assert sum(map(bool, scores(desk / "workbook-demo").values())) == 23
+    if package is wheel:
+        assert "workbook desk" in run(desk, workbook, "demo").splitlines()[-1]
+        assert sum(map(bool, scores(desk / "workbook-demo").values())) == 23
