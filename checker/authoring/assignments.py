@@ -170,7 +170,8 @@ class Master:
         lines = [cell.helper_rule] if "helper" in cell.options else []
         if not self.has_key_file and isinstance(kind, Number | Cells):
             rounding = tr(
-                "Do not round, or keep at least this many decimals: {decimals}", decimals=kind.decimals
+                "Do not round, or keep at least this many decimals: {decimals}",
+                decimals=kind.decimals,
             )
             lines += [f"# {rounding}"] if kind.decimals else []
         test = "from checker.answers import on_cases\n\n" if part.tried else ""

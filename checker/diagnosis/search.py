@@ -30,6 +30,7 @@ from checker.diagnosis.program import Program, changed
 from checker.syntax import names_set
 
 MOST_PAIRED = 16
+JOINING = (ast.BitAnd, ast.BitOr)
 LARGEST_PART = 0.6  # of a program; to point at more than that says nothing
 
 
@@ -171,6 +172,10 @@ def locate(own: Trials, scene: Scene, model: Trials, likeness: Likeness) -> Find
     parts = [node for node in own.seen if _is_part(own.seen[node]) and not scene.is_index(node)]
     parts += [node for node in scene.numeric if isinstance(node, ast.Constant)]
     parts = [node for node in parts if not scene.is_addend(node) and node not in scene.settled]
+    # Any one statement of a conjunction can stand in for all, and would then take the blame.
+    joined = (each for each in own.program.of_type(ast.BinOp) if type(each.op) in JOINING)
+    statements = {side for each in joined for side in (each.left, each.right)}
+    parts = [node for node in parts if node not in statements]
     whole = sizes[own.program.statements[-1]]
     for nodes in sorted(grouped(parts, ast.dump).values(), key=lambda nodes: sizes[nodes[0]]):
         if sizes[nodes[0]] > LARGEST_PART * whole or own.bench.is_spent():
@@ -204,10 +209,11 @@ def right_so_far(own: Trials, model: Trials) -> str:
         if isinstance(node, ast.Call | ast.BinOp | ast.Subscript) and _is_measure(value)
     ]
     sizes = _sizes(own)
+    returned = {each.value for each in own.program.of_type(ast.Return)}  # No step follows these.
     agreeing = (
         node
         for node, value in own.seen.items()
-        if sizes[node] > 6 and _is_measure(value)
+        if sizes[node] > 6 and _is_measure(value) and node not in returned
         if any(same(np.asarray(value, dtype=float), step) for step in steps)
     )
     largest = max(agreeing, key=sizes.__getitem__, default=None)

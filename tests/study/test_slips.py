@@ -105,6 +105,15 @@ def test_a_listed_mistake_that_the_code_does_not_bear_out_is_only_offered(notebo
     assert "(perhaps)" in verdict(notebook, "interaction.case", code).mistake_title
 
 
+def test_a_right_statement_is_not_blamed_nor_a_wrong_result_praised(notebook):
+    notebook.lesson("rats.ranking")
+    best = "((by_b > by_a) & (by_b > by_i) & (by_b > by_j)).mean()"
+    assert "Look at `by_b > by_a`" not in verdict(notebook, "rats.ranking", best).message
+    gap = "(n.sum(axis, keepdims=True) - m.sum(axis, keepdims=True)) / m.shape[axis]"
+    added = f"def match(m, n, axis):\n    return m + {gap}\nmatch"
+    assert "`m + " not in verdict(notebook, "ipf.match", added).message
+
+
 def test_a_slip_in_an_earlier_cell_of_the_students_is_found(notebook):
     notebook.lesson(SHARE)
     notebook.run("late = table[0, 1] / table[1].sum()")
