@@ -1,7 +1,8 @@
 """How often 95% intervals from `two_factor(subject=)` hold the truth, in simulated experiments.
 
-`python benchmarks/coverage.py [EXPERIMENTS]`. People differ in their level and, but for one design,
-in their effects. Each figure is the share over all experiments and all quantities of its kind.
+`python benchmarks/repeated_coverage.py [EXPERIMENTS]`. People differ in their level and, but for
+one design, in their effects. Each figure is the share over all experiments and all quantities of
+its kind.
 """
 
 import sys

@@ -89,12 +89,13 @@ def test_the_commands_work_from_an_installation(package, tmp_path):
     students = Simulator(Course.open(desk / "course"), "loglinear")
     key = installed / "bundled/solutions/assignments/loglinear/loglinear.py"
     assert key.is_file()
-    for student_id, code in {
-        "right": f"import checker; assert checker.__file__ == {imported!r}",
-        "peeks": f"open({str(key)!r}, 'rb').read()",
+    # Each has the right degrees of freedom only if its condition holds where it is run.
+    for student_id, condition in {
+        "right": f"__import__('checker').__file__ == {imported!r}",
+        "peeks": f"__import__('os').path.exists({str(key)!r})",
     }.items():
         notebook = students.solved(student_id)
-        cell(notebook, "answer_df")["source"] = f"{code}\ndf = 3"
+        cell(notebook, "answer_df")["source"] = f"df = 3 if {condition} else 2"
         students.hand_in(student_id, notebook)
     is_confined = sys.platform == "linux"
     run(desk, workbook, "grade", "course", "loglinear", *([] if is_confined else ["--unconfined"]))
