@@ -9,6 +9,8 @@ import copy
 from types import ModuleType
 from typing import Any
 
+from numpy.random import Generator
+
 from checker.study.session import exercise_in, lesson_key
 from checker.syntax import changed_in_place, names_read, names_set, parse_cell
 
@@ -35,7 +37,10 @@ class AnswersApart:
         if self._is_answer:
             tree = parse_cell(cell)
             watched |= self.lesson.keys() | (names_set(tree) & vars(builtins).keys())
-            read = (names_read(tree) & self.lesson.keys() & self.namespace.keys()) - set(self._own)
+            # A lesson's function may draw from a generator that the answer never names.
+            drawn = {name for name, value in self.lesson.items() if isinstance(value, Generator)}
+            read = (names_read(tree) | drawn) & self.lesson.keys() & self.namespace.keys()
+            read -= self._own.keys()
             copies = {name: _copy(self.namespace[name]) for name in read}
             (self._own if any(changed_in_place(tree)) else self._lent).update(copies)
         self._parked = {name: self.namespace.get(name, _UNSET) for name in watched}

@@ -137,7 +137,7 @@ def test_a_student_skips_cells_slips_opens_hints_drills_and_goes_on(start, page,
 
     counts = cell_with(page, "problem = drill(").locator(".workbook-drill")
     expect(counts).to_contain_text("problem.check(answer)")
-    i, j = (int(n) - 1 for n in re.findall(r"(?:row|column) (\d)", counts.inner_text()))
+    i, j = (int(n) - 1 for n in re.findall(r"(?:row|column) (\d)", counts.text_content()))
     reply = cell_with(page, "answer = ...")
     answer(page, reply, f"t = problem.data\nproblem.check(t[{i}, {j}] / t[{i}].sum())")
     expect(page.locator(".workbook-verdict.correct")).to_have_count(1)
@@ -153,7 +153,7 @@ def test_a_student_skips_cells_slips_opens_hints_drills_and_goes_on(start, page,
     cell.locator("summary", has_text="Hint 1").click()
     expect(cell.locator("summary", has_text="Hint 2")).to_be_visible()
     link = page.locator('a[href*="05_two_way"]').last
-    title = link.inner_text()
+    title = link.text_content()
     link.click()
     expect(page.locator("h4", has_text=re.compile(title, re.IGNORECASE))).to_be_in_viewport()
     page.screenshot(path=tmp_path / "onward.png")

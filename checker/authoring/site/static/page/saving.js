@@ -10,8 +10,12 @@ const KERNELSPEC = { name: "python3", display_name: "Python 3", language: "pytho
 
 export const serialise = (notebook) => store.encode(JSON.stringify(notebook, null, 1));
 
+// Jupyter also changes metadata by itself, and storing that would stop the student's other tab.
+const workIn = ({ cells }) => JSON.stringify(cells.map((c) => [c.cell_type, c.source, c.outputs]));
+
 export class Saver {
   #stamp;
+  #work;
   #timer;
   #saved = Promise.resolve();
   #unsaved = 0;
@@ -20,6 +24,7 @@ export class Saver {
   constructor(path, stamp, model, onState) {
     Object.assign(this, { path, model, onState });
     this.#stamp = stamp;
+    this.#work = workIn(this.notebook());
     model.contentChanged.connect(() => this.#changed());
     document.addEventListener("visibilitychange", () => this.flush());
     addEventListener("beforeunload", (event) => {
@@ -64,7 +69,12 @@ export class Saver {
     const changes = this.#unsaved;
     if (!changes || this.#stopped) return;
     try {
-      this.#stamp = (await store.write(this.path, serialise(this.notebook()), this.#stamp)).stamp;
+      const notebook = this.notebook();
+      const work = workIn(notebook);
+      if (work !== this.#work) {
+        this.#stamp = (await store.write(this.path, serialise(notebook), this.#stamp)).stamp;
+        this.#work = work;
+      }
       this.#unsaved -= changes;
       notice("unsaved");
       this.onState(this.#unsaved ? "saving" : "saved");
