@@ -103,4 +103,5 @@ def test_the_commands_work_from_an_installation(package, tmp_path):
 
     if package is wheel:
         assert "workbook desk" in run(desk, workbook, "demo").splitlines()[-1]
-        assert sum(map(bool, scores(desk / "workbook-demo").values())) == 23
+        # Of its 25, one is missing, one has two attempts and one is damaged.
+        assert sum(map(bool, scores(desk / "workbook-demo").values())) == 22
