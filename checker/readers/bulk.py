@@ -1,42 +1,58 @@
 """The rows under a header, turned into columns: by pandas' parser where the file is long."""
 
-import io
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import zip_longest
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from checker.readers.columns import SAMPLE_ROWS, Column, trim
-from checker.readers.sheets import TextFile, check_cells
+from checker.readers.columns import SAMPLE_ROWS
+from checker.readers.numerals import StoredNumber, unit_of
+from checker.readers.sheets import Sheet, check_cells
 
+_PADDING = " \t\r\n\xa0\u3000\u200b\ufeff\u2009\u202f"
 # Numbers that can be read in one way only: not 007, 1.234 or 1,5.
 _WHOLE = re.compile(r"-?(0|[1-9]\d*)", re.ASCII)
 _DECIMAL = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?(e-?\d+)?|", re.ASCII)
 _SURELY_DECIMAL = re.compile(r".*\.(\d\d?|\d{4,})|-?0\.\d+")
+_WORD = re.compile(r"(?!true|false|nan|inf)[^\W\d]", re.I)
+
+Coded = tuple[np.ndarray, np.ndarray]
 
 
-def columns_of(rows: Sequence[Sequence[str]], skipped: int) -> list[Column]:
-    lines = np.arange(skipped, len(rows)) + 1
-    every = zip_longest(*rows[skipped:], fillvalue="")
-    return [
-        _column(i, pd.factorize(np.array(cells, dtype=object)), lines)
-        for i, cells in enumerate(every)
-    ]
+def trim(cell: str) -> str:
+    return cell if isinstance(cell, StoredNumber) else cell.strip(_PADDING)
 
 
-def long_file_columns(file: TextFile, head: list[list[str]], skipped: int) -> list[Column] | None:
-    """As `columns_of`, or None unless the file goes on as its first rows, `head`, begin."""
-    kinds = dict(enumerate(map(_kind, zip_longest(*head[skipped:], fillvalue=""))))
-    size = file.text.count("\n") + (not file.text.endswith("\n"))
-    check_cells(size * len(kinds))
+def coded_columns(sheet: Sheet, head: list[list[str]], above: int, new: Mapping) -> list[Coded]:
+    """Each column's codes and values. `head` has the rows already taken, and `new` is replace=."""
+    is_long = sheet.path and len(head) >= SAMPLE_ROWS and not new
+    if not (columns := _parsed(sheet, head, above) if is_long else None):
+        every = zip_longest(*head[above:], *sheet.rows, fillvalue="")
+        columns = [np.array([_replaced(trim(x), new) for x in cells], object) for cells in every]
+    return list(map(_coded, columns))
+
+
+def _replaced(cell: str, new: Mapping[str, str]) -> str:
+    """A whole cell can be replaced, and a unit removed. Blanks are replaced only among numbers."""
+    if new and new.get(unit := unit_of(cell)) == "":
+        return cell.removesuffix(unit).strip()
+    return cell and new.get(cell, cell)
+
+
+def _parsed(sheet: Sheet, head: list[list[str]], above: int) -> list[Any] | None:
+    """None unless the file goes on as its first rows begin."""
+    kinds = dict(enumerate(map(_kind, zip_longest(*head[above:], fillvalue=""))))
+    check_cells(sheet.height * len(kinds))
     try:
         frame = pd.read_csv(
-            io.BytesIO(file.text.encode()),
-            sep=file.delimiter,
+            sheet.path,
+            encoding=sheet.encoding,
+            sep=sheet.delimiter,
             names=list(kinds),
-            skiprows=skipped,
+            skiprows=above,
             dtype=kinds,
             na_values={i: [""] for i, kind in kinds.items() if kind == "float64"},
             keep_default_na=False,
@@ -44,34 +60,26 @@ def long_file_columns(file: TextFile, head: list[list[str]], skipped: int) -> li
         )
     except (ValueError, OverflowError):
         return None
-    # pandas lets an open quotation mark swallow lines, and reads "inf" as a number.
-    if skipped + len(frame) != size or np.isinf(frame.select_dtypes(float)).any(axis=None):
-        return None
-    lines, columns = np.arange(skipped, size) + 1, []
-    for i, cells in frame.items():
-        if kinds[i] == "category":
-            codes, texts = cells.cat.codes.to_numpy(), cells.cat.categories.to_numpy(object)
-            columns.append(_column(i, (codes, texts), lines))
-        elif kinds[i] == "object":
-            columns.append(_column(i, pd.factorize(cells.to_numpy()), lines))
-        else:
-            columns.append(Column(i, np.arange(len(cells)), cells.to_numpy(), lines))
-    return columns
+    # pandas lets an open quotation mark swallow lines.
+    return [frame[i].values for i in frame] if above + len(frame) == sheet.height else None
 
 
 def _kind(cells: Sequence[str]) -> str:
     if len(set(cells)) < SAMPLE_ROWS / 4:
-        return "category"
+        # From version 3.1, pandas turns a category such as 007 or TRUE into 7 or True.
+        return "category" if any(map(_WORD.match, cells)) else "object"
     if all(map(_WHOLE.fullmatch, cells)):
         return "int64"
     plain = all(map(_DECIMAL.fullmatch, cells)) and any(map(_SURELY_DECIMAL.fullmatch, cells))
     return "float64" if plain else "object"
 
 
-def _column(position: int, coded: tuple[np.ndarray, np.ndarray], lines: np.ndarray) -> Column:
-    codes, texts = coded
-    trimmed = np.array(list(map(trim, texts)), dtype=object)
-    if (trimmed != texts).any():
-        merged, texts = pd.factorize(trimmed)
-        codes = merged[codes]
-    return Column(position, codes, texts, lines)
+def _coded(cells: Any) -> Coded:
+    if cells.dtype.kind != "O":
+        return np.arange(len(cells)), cells
+    is_coded = isinstance(cells, pd.Categorical)
+    codes, texts = (cells.codes, cells.categories) if is_coded else pd.factorize(cells)
+    if [text.strip(_PADDING) for text in texts] == list(texts):
+        return codes, np.asarray(texts, dtype=object)
+    merged, texts = pd.factorize(np.array(list(map(trim, texts)), dtype=object))
+    return merged[codes], texts

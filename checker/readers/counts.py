@@ -2,29 +2,22 @@
 
 import math
 import re
-from collections.abc import Sequence
-from itertools import product
+from collections.abc import Mapping, Sequence
+from itertools import compress, product
 from string import ascii_uppercase
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from checker.i18n import tr
 from checker.models import Table
-from checker.readers.columns import NO_LABEL, Column, fold, named_layers, nested, row_list, unify
-from checker.readers.grid import (
-    Grid,
-    Header,
-    Skip,
-    find_grid,
-    no_data,
-    require_headings,
-    require_options,
-)
-from checker.readers.layouts import Layout, find_layout, share_rows
+from checker.readers.columns import NO_LABEL, Column, Options, listed, require_one_of
+from checker.readers.grid import Grid, Header, Skip, find_grid, require_headings
+from checker.readers.labels import named_layers, nested
+from checker.readers.layouts import find_layout
 from checker.readers.sheets import FilePath, open_sheet
-from checker.readers.summaries import drop_summaries
-from checker.readers.totals import TOTAL, without_totals
+from checker.readers.totals import drop_shares, drop_summary_rows, real_lines
 
 MAX_TABLE_CELLS = 2_000_000
 MAX_COUNT = 10**12
@@ -43,6 +36,7 @@ def read_table(
     case: str | None = None,
     decimal: str | None = None,
     missing: str | None = None,
+    replace: Mapping[str, str] | None = None,
     encoding: str | None = None,
     report: bool = False,
 ) -> Table:
@@ -59,191 +53,117 @@ def read_table(
     header     the row number of the headings, from 1, or a list of several
     skip       the row numbers and column names to leave out
     totals     True leaves totals and percentages out unchecked; False reads them as levels
-    case       "merge" or "keep" labels that differ only in letter case
+    case       "merge" labels that differ only in letter case, or "keep" labels that are alike
     decimal    "." or ","
     missing    "drop" leaves out people with a missing answer; "keep" makes it a level
+    replace    what to read in place of some cells, such as {"-": "0", "Femlae": "Female"}
     encoding   a text file's encoding, such as "cp932"
     """
-    options = {"totals": totals, "case": case, "decimal": decimal, "missing": missing}
-    require_options(("cross", "long", "people"), layout=layout, **options)
-    grid = find_grid(open_sheet(path, sheet, encoding), header, skip)
-    grid.drop(share_rows(grid))
-    found = find_layout(grid, layout, count, variables)
-    if found.kind == "people":
-        drop_summaries(grid, totals, people=True)
-        used = grid.find([column.name for column in found.labels])
-        _require_first_person(grid, used)
-        table, lines = _count_people(used, case, missing)
-        how = tr("one row a person")
+    require_one_of("layout", layout, ["cross", "long", "people"])
+    options = Options(totals, case, decimal, missing, replace or {})
+    grid = find_grid(open_sheet(path, sheet, encoding), header, skip, options, counts=True)
+    drop_shares(grid)
+    kind, labels, counts = find_layout(grid, layout, count, variables)
+    if kind == "people":
+        table, how = _count_people(grid, labels), tr("one row a person")
     else:
-        decimal = decimal or grid.decimal(found.counts, counts=True)
-        table, kept = _add_counts(grid, found, decimal, totals, case, summed=bool(variables))
-        rows, columns = np.divmod(kept, len(found.counts))
-        used, lines = found.labels + [found.counts[i] for i in set(columns)], grid.lines[rows]
-        how = tr("a cross-tabulation") if found.kind == "cross" else tr("one row a cell")
+        table = _add_counts(grid, labels, counts, cross=kind == "cross", summed=bool(variables))
+        how = tr("a cross-tabulation") if kind == "cross" else tr("one row a cell")
     if report:
-        shape = " × ".join(map(str, table.shape))
-        summary = tr(
-            "Read as {how}: a {shape} table, N = {n:,}.", how=how, shape=shape, n=table.sum()
-        )
-        print(grid.report(summary, used, lines))
+        size, n = " × ".join(map(str, table.shape)), table.sum()
+        grid.report(tr("Read as {how}: a {size} table, N = {n:,}.", how=how, size=size, n=n))
     return table
 
 
-def _require_first_person(grid: Grid, columns: list[Column]) -> None:
-    """A first row whose every answer is its own may be the header, or more of it."""
-    alone = all((column.codes == column.codes[0]).sum() == 1 for column in columns)
-    if alone and len(grid.lines) > 10 and not grid.header_given:
-        raise ValueError(
-            tr(
-                "Row {row} is unlike all the rows below it. Pass header=[{row}] if it holds the "
-                "headings, skip=[{row}] to leave it out, or header=[{header}] if it is a person.",
-                row=grid.lines[0],
-                header=grid.header[-1],
+def _count_people(grid: Grid, labels: list[Column]) -> Table:
+    drop_summary_rows(grid, people=True)
+    grid.columns = grid.find(names := [column.name for column in labels])
+    alone = np.all([np.bincount(each.codes)[each.codes[:5]] == 1 for each in grid.columns], axis=0)
+    if alone[0] and len(grid.lines) > 10 and not grid.header_given:
+        problem = tr("Its row is like no other. If it is a person, pass header={n}.", n=grid.header)
+        raise grid.columns[0].refusal(np.flatnonzero(np.minimum.accumulate(alone)), problem)
+    factors = [column.levels() for column in grid.columns]
+    absent = [factor.isin(NO_LABEL) & (grid.options.missing != "keep") for factor in factors]
+    for column, rows in zip(grid.columns, absent, strict=True):
+        if rows.any() and grid.options.missing is None:
+            problem = tr(
+                'It looks like a missing answer. Pass missing="drop" to leave such people out, or '
+                'missing="keep" to count it as a level.'
             )
-        )
-
-
-def _count_people(
-    columns: list[Column], case: str | None, missing: str | None
-) -> tuple[Table, np.ndarray]:
-    absent = np.array([column.where(NO_LABEL.__contains__) for column in columns])
-    incomplete = np.logical_or.reduce(absent)
-    if incomplete.any() and missing is None:
-        row = int(incomplete.argmax())
-        column = columns[absent[:, row].argmax()]
-        raise ValueError(
-            tr(
-                "Cell {place} holds {cell!r}, which looks like a missing answer (row {rows}). Pass "
-                'missing="drop" to leave such rows out, missing="keep" to count it as a level, or '
-                "pick other columns with variables=[...].",
-                place=column.place(row),
-                cell=column.cells([row])[0],
-                rows=row_list(column.lines[incomplete]),
-            )
-        )
-    if missing == "drop":
-        columns = [column.rows(~incomplete) for column in columns]
-    factors = [column.levels(case).rename_categories({"": tr("(blank)")}) for column in columns]
-    return _tabulate(factors, [column.name for column in columns], None), columns[0].lines
+            raise column.refusal(rows, problem)
+    grid.drop(left_out := np.any(absent, axis=0))
+    factors = [each[~left_out].rename_categories({"": tr("(blank)")}) for each in factors]
+    return _tabulate(factors, names, None)
 
 
 def _add_counts(
-    grid: Grid, layout: Layout, decimal: str, totals: bool | None, case: str | None, summed: bool
-) -> tuple[Table, np.ndarray]:
-    """The table, and the cells that went into it, numbered in reading order."""
-    counts = pd.Series(np.column_stack([each.numbers(decimal) for each in layout.counts]).ravel())
-    down = nested(unify(column.cells(), case) for column in layout.labels)
-    across = grid.layers(layout.counts, case) if layout.kind == "cross" else []
-    layers = [np.repeat(np.array(each, dtype=object), len(layout.counts)) for each in down]
-    layers += [np.tile(np.array(each, dtype=object), len(grid.lines)) for each in across]
-    labels = pd.DataFrame(dict(enumerate(layers)), dtype=object)
+    grid: Grid, labels: list[Column], counts: list[Column], *, cross: bool, summed: bool
+) -> Table:
+    beside = np.array(nested(column.levels().tolist() for column in labels), dtype=object)
+    above = np.array(grid.layers(counts), dtype=object)
+    values = np.array([column.numbers for column in counts])
+    across = real_lines(above, values, grid.options.totals if cross else False)
+    down = real_lines(beside, values[across].T, grid.options.totals)
+    counts, above, beside = list(compress(counts, across)), above[:, across], beside[:, down]
+    grid.columns = labels + counts
+    grid.drop(~down if counts else np.ones_like(down))
+    labels, counts = [c.rows(down) for c in labels], [c.rows(down) for c in counts]
+    values = values[np.ix_(across, down)]
+    _require_counts(grid, counts, values)
+    _require_labels(labels, beside, summed and not cross)
 
-    kept = without_totals(labels, counts, totals)
-    labels, counts = labels.loc[kept], counts[kept]
-    if labels.empty:
-        raise no_data()
-    _require_counts(layout, counts)
-    _require_labels(layout, labels, summed and layout.kind == "long")
-    names = _names(grid, layout, labels)
-    factors = [pd.Categorical(labels[i], labels[i].unique()) for i in names]
-    table = _tabulate(factors, list(names.values()), counts)
-    if layout.kind == "cross":
-        _require_every_row(table, labels[list(names)])
-    return table, kept.to_numpy()
-
-
-def _require_counts(layout: Layout, counts: pd.Series) -> None:
-    bad = counts.index[~(counts.between(0, MAX_COUNT) & (counts % 1 == 0))]
-    if len(bad):
-        row, column = divmod(bad[0], len(layout.counts))
-        raise ValueError(
-            tr(
-                "Cell {place} holds {cell!r}, but a count is a whole number, 0 or more. Write 0 "
-                "for nobody, or leave the row out with skip=[{row}]. For measurements, use "
-                "read_measurements.",
-                row=layout.counts[column].lines[row],
-                place=layout.counts[column].place(row),
-                cell=layout.counts[column].cells([row])[0],
-            )
-        )
-
-
-def _require_labels(layout: Layout, labels: pd.DataFrame, summed: bool) -> None:
-    width, down = len(layout.counts), len(layout.labels)
-    if layout.kind == "cross":
-        first_row = labels[labels.index // width == labels.index.min() // width]
-        columns = [layout.counts[i % width] for i in first_row.index]
-        require_headings(columns, first_row.iloc[:, down:].to_numpy().tolist())
-    for variable, column in enumerate(layout.labels):
-        blank = labels.index[labels[variable] == ""] // width
-        if not len(blank) and labels.duplicated().any() and column.blank.any():
-            # The blank was not a merged cell: the label carried into it repeats a row.
-            blank = [i for i in labels.index // width if column.blank[i]]
-        if len(blank):
-            raise ValueError(
-                tr(
-                    "Cell {place} needs a label. To leave its row out, pass skip=[{row}].",
-                    place=column.place(blank[0]),
-                    row=column.lines[blank[0]],
-                )
-            )
-    again = labels.index[labels.duplicated()]
-    if len(again) and not summed:
-        raise ValueError(
-            tr(
-                "Row {row} repeats the levels {labels}. To add up such rows of a long table, name "
-                "its columns with variables=[...].",
-                row=layout.labels[0].lines[again[0] // width],
-                labels=" / ".join(labels.loc[again[0]].iloc[:down]),
-            )
-        )
-
-
-def _names(grid: Grid, layout: Layout, labels: pd.DataFrame) -> dict[int, str]:
-    """The name of each column of `labels` that is a variable."""
-    down, layers = len(layout.labels), [labels[i].unique() for i in labels]
-    *outer, corner = (column.name for column in layout.labels)
-    corner, *rest = (part.strip() for part in re.split(r"[\\＼]", corner))
-    names = named_layers(layers[:down], [*outer, corner])
-    above = named_layers(layers[down:], [""] * len(layers[down:]))
-    if above and not above[min(above)]:
-        counted = [each for each in layout.counts if not TOTAL.fullmatch(fold(each.name))]
-        above[min(above)] = rest[0] if rest else grid.caption(counted or layout.counts)
-    names |= {down + i: name for i, name in above.items()}
-    used: list[str] = []
-    for position, name in enumerate(names.values()):
-        letters = [each for each in ascii_uppercase[position:] if each not in names.values()]
-        used.append(
-            next(each for each in (name, *letters, str(position)) if each and each not in used)
-        )
-    return dict(zip(names, used, strict=True))
-
-
-def _require_every_row(table: Table, labels: pd.DataFrame) -> None:
-    if table.size != len(labels):
-        present = set(labels.itertuples(index=False, name=None))
+    *outer, corner = (column.name for column in labels)
+    corner, *split = (part.strip() for part in re.split(r"[\\＼]", corner))
+    rows, columns = named_layers(beside, [*outer, corner]), {}
+    if cross:
+        require_headings(counts, above)
+        columns = grid.layer_names(counts, above, *split[:1])
+    factors = [np.tile(beside[i], len(counts)) for i in rows]
+    factors += [np.repeat(above[i], down.sum()) for i in columns]
+    table = _tabulate(factors, [*rows.values(), *columns.values()], values.ravel())
+    if cross and table.size != values.size:
+        present = set(zip(*factors, strict=True))
         absent = next(cell for cell in product(*table.levels) if cell not in present)
-        raise ValueError(
-            tr(
-                "There is no count for {labels}. Check the labels' spelling, or add a row of 0s.",
-                labels=" / ".join(map(str, absent)),
+        raise ValueError(tr("{cell} has no count. Check its spelling, or add a 0.", cell=absent))
+    return table
+
+
+def _require_counts(grid: Grid, counts: list[Column], values: np.ndarray) -> None:
+    whole = any((abs(values.sum(axis=axis) - 100) < 2).all() for axis in (0, 1, None))
+    if whole and grid.options.totals is not False and re.search("[%％]", str(grid.top)):
+        raise ValueError(tr("These look like percentages. If they are counts, pass totals=False."))
+    for column in counts:
+        if (bad := column.numbers != column.numbers.clip(0, MAX_COUNT).round()).any():
+            problem = tr(
+                "A count is a whole number, 0 or more. For measurements, use read_measurements."
             )
-        )
+            raise column.refusal(bad, problem, instead="0")
 
 
-def _tabulate(factors: list[pd.Categorical], names: list[str], counts: pd.Series | None) -> Table:
-    codes, levels = [each.codes for each in factors], [each.categories for each in factors]
+def _require_labels(labels: list[Column], layers: np.ndarray, summed: bool) -> None:
+    again = pd.DataFrame(layers.T).duplicated().to_numpy()
+    for column, layer in zip(labels, layers, strict=True):
+        # A blank is no merged cell if the label carried into it repeats a row.
+        if (blank := (layer == "") | (column.blank & again.any())).any():
+            raise column.refusal(blank, tr("It needs a label."))
+    if again.any() and not summed:
+        names = listed(labels)
+        problem = tr("Its row repeats another's levels. variables={all} sums them.", all=names)
+        raise labels[0].refusal(again, problem)
+
+
+def _tabulate(factors: Sequence[Any], names: list[str], counts: np.ndarray | None) -> Table:
+    codes, levels = zip(*map(pd.factorize, factors), strict=True)
     shape = tuple(map(len, levels))
-    if not all(shape):
-        raise no_data()
     if math.prod(shape) > MAX_TABLE_CELLS or len(shape) > len(ascii_uppercase):
-        raise ValueError(
-            tr(
-                "The table would pass the limit of {n:,} cells or 26 variables. Pick fewer "
-                "columns with variables=[...].",
-                n=MAX_TABLE_CELLS,
-            )
+        message = tr(
+            "The table would pass the limit of {n:,} cells or 26 variables. Pick fewer columns "
+            "with variables=[...].",
+            n=MAX_TABLE_CELLS,
         )
+        raise ValueError(message)
+    for i, name in enumerate(names):
+        if not name or name in names[:i]:
+            names[i] = next(x for x in ascii_uppercase[i:] + ascii_uppercase if x not in names)
     cells = np.bincount(np.ravel_multi_index(codes, shape), counts, math.prod(shape))
     return Table(cells.astype(np.int64).reshape(shape), names, [each.tolist() for each in levels])

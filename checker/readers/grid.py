@@ -1,40 +1,26 @@
 """The table inside a sheet: its header and its columns, without titles and notes."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import islice, zip_longest
+from typing import Any
 
 import numpy as np
 
 from checker.i18n import tr
-from checker.readers.bulk import columns_of, long_file_columns
-from checker.readers.columns import (
-    NO_NUMBER,
-    SAMPLE_ROWS,
-    Column,
-    fold,
-    listed,
-    nested,
-    row_list,
-    trim,
-    unify,
-)
+from checker.readers.bulk import coded_columns, trim
+from checker.readers.columns import NO_NUMBER, SAMPLE_ROWS, Column, Options, letters, listed
+from checker.readers.labels import fold, named_layers, nested, unify
 from checker.readers.numerals import decimal_mark, is_number
-from checker.readers.sheets import Sheet, TextFile
+from checker.readers.sheets import Sheet
 
 Header = int | Sequence[int] | None
+Names = str | Sequence[str] | None
 Skip = int | str | Sequence[int | str]
 
 MAX_NOTES = 30
 MAX_SHOWN = 12
-OPTIONS = {
-    "totals": (True, False),
-    "case": ("merge", "keep"),
-    "decimal": (".", ","),
-    "missing": ("drop", "keep"),
-}
 _ASIDE = re.compile(r"[(（].*[)）]|(単位|units?) ?[:：].*|[nN] ?[=＝] ?\d+")
 _NOTE = re.compile(r"[*※]|# |(notes?|sources?|n|注|出典|出所|資料|備考)\d? ?[:：=＝)）.]", re.I)
 _SENTENCE = re.compile(r"[#(（注].*|.*[:：=。].*|.*\.|.+ .+ .+|.{21,}|[^ -~]{7,}")
@@ -47,68 +33,69 @@ class Grid:
     top: dict[int, list[str]]  # the rows down to the header's last, by number
     header: list[int]
     header_given: bool
-    delimiter: str | None
+    options: Options
 
     @property
     def lines(self) -> np.ndarray:
         return self.columns[0].lines
 
-    def find(self, names: str | Sequence[str]) -> list[Column]:
+    def find(self, names: Names) -> list[Column]:
+        """The columns with these headings. One that has none goes by its letter."""
         found = []
-        for name in [names] if isinstance(names, str) else names:
-            exact = [column for column in self.columns if column.name == name]
-            matches = exact or [each for each in self.columns if fold(each.name) == fold(str(name))]
-            if len(matches) != 1:
-                raise ValueError(
-                    tr(
-                        "No single column is called {name!r}. The columns are {known}.",
-                        name=name,
-                        known=listed(self.columns),
-                    )
-                )
-            found += matches
+        for name in [names] if isinstance(names, str) else map(str, names or []):
+            alike = [each for each in self.columns if fold(listed([each])[0]) == fold(name)]
+            if not alike:
+                known = listed(self.columns)
+                raise ValueError(tr("There is no column {x!r}, only {known}.", x=name, known=known))
+            found += [each for each in alike if each.name == name] or alike
         return found
 
     def drop(self, rows: np.ndarray) -> None:
-        if rows.all():
-            raise no_data()
-        kept = [column.rows(~rows) for column in self.columns] if rows.any() else self.columns
-        self.columns = [each for each in kept if any(each.headings) or not each.blank.all()]
+        if rows.any():
+            self.columns = [] if rows.all() else [column.rows(~rows) for column in self.columns]
+        self.drop_columns([each for each in self.columns if not each.name and each.blank.all()])
 
-    def decimal(self, columns: Iterable[Column], *, counts: bool) -> str:
-        cells = (cell for each in columns for cell in (each.sample if each.parsed else each.values))
-        return decimal_mark((c for c in cells if c not in NO_NUMBER), self.delimiter, counts=counts)
+    def drop_columns(self, unwanted: Sequence[Column]) -> None:
+        self.columns = [each for each in self.columns if each not in unwanted]
+        if not any(column.name for column in self.columns):
+            raise _no_data()
 
     def require_names(self, columns: Sequence[Column]) -> None:
         """Refuse a first row that is data, or that leaves a column without a name of its own."""
-        names = Counter(column.name for column in columns)
+        require_headings(columns, [[column.name for column in columns]])
         for column in columns:
-            if not column.name or names[column.name] > 1:
-                raise _needs_heading(column)
-            again = not column.parsed and column.name in column.values
-            if not self.header_given and (is_number(column.name) or again):
-                raise not_a_header(column)
+            if is_number(column.name) or column.name in column.texts:
+                self.doubt_header(column.name)
 
-    def layers(self, columns: Sequence[Column], case: str | None) -> list[list[str]]:
+    def doubt_header(self, cell: str) -> None:
+        if not self.header_given:
+            message = tr(
+                "{cell!r} could be a heading or data. The table needs one header, at its top. If "
+                "it has one, give its rows, as in header={rows}.",
+                cell=cell,
+                rows=self.header,
+            )
+            raise ValueError(message)
+
+    def layers(self, columns: Sequence[Column]) -> list[list[str]]:
         """The labels above these columns, in each header row."""
         rows = zip(*(column.headings for column in columns), strict=True)
-        return [unify(layer, case) for layer in nested(rows)]
+        return [unify(layer, self.options.case) for layer in nested(rows)]
 
-    def caption(self, columns: Sequence[Column]) -> str:
-        """A lone label over these columns, and not over those to their left."""
+    def layer_names(self, columns: Sequence[Column], layers: Any, name: str = "") -> dict[int, str]:
+        """The header rows that hold levels. A lone label over just these columns is a name."""
         above = dict(enumerate(self.top.get(self.header[0] - 1, [])))
-        texts = {above.pop(column.position, "") for column in columns} - {""}
-        left = min(column.position for column in columns)
-        is_title = left == 0 or any(
-            above.get(each.position) not in (None, "", each.name) for each in self.whole[:left]
-        )
-        return texts.pop() if len(texts) == 1 and not is_title else ""
+        texts = {above.get(column.position, "") for column in columns} - {""}
+        beside = self.whole[: columns[0].position]
+        is_title = not beside or any(above.get(c.position, "") not in ("", c.name) for c in beside)
+        caption = texts.pop() if len(texts) == 1 and not is_title else ""
+        names = named_layers(layers, [""] * len(layers))
+        return names | {min(names): names[min(names)] or name or caption}
 
-    def report(self, summary: str, used: Iterable[Column], lines: np.ndarray) -> str:
-        """What was read, and every row and column with content that was not."""
-        positions = {column.position for column in used}
+    def report(self, summary: str) -> None:
+        """Print what was read, and every row and column with content that was not."""
         filled = np.flatnonzero(~np.all([column.blank for column in self.whole], axis=0))
-        unused = filled[~np.isin(self.whole[0].lines[filled], lines)]
+        unused = filled[~np.isin(self.whole[0].lines[filled], self.lines)]
         rows = {line: cells for line, cells in self.top.items() if line not in self.header}
         for i in unused[:MAX_SHOWN]:
             rows[self.whole[0].lines[i]] = [column.cells([i])[0] for column in self.whole]
@@ -118,103 +105,61 @@ class Grid:
         ]
         if len(unused) > MAX_SHOWN:
             left_out.append(tr("{n:,} more rows", n=len(unused) - MAX_SHOWN))
+        used = {column.position for column in self.columns}
         left_out += [
-            tr("the column {name!r}, from {place} down", name=each.name, place=each.place(0))
-            for each in self.whole
-            if each.position not in positions and each.name
+            tr("column {letter}: {name}", letter=letters(i), name=each.name or each.sample[0])
+            for i, each in enumerate(self.whole)
+            if i not in used and (each.name or each.sample)
         ]
-        where = tr(
-            "Header: row {header}. Data: rows {first} to {last}.",
-            header=row_list(self.header),
-            first=lines.min(),
-            last=lines.max(),
-        )
-        heading = tr("Left out:") if left_out else tr("Nothing was left out.")
-        return "\n".join([summary, where, "\n  ".join([heading, *left_out])])
+        header, data = ", ".join(map(str, self.header)), f"{self.lines[0]}–{self.lines[-1]}"
+        print(summary)
+        print(tr("Header: row {header}. Data: rows {data}.", header=header, data=data))
+        print(tr("Left out:") if left_out else tr("Nothing was left out."), *left_out, sep="\n  ")
 
 
-def require_options(layouts: tuple[str, ...], **given: object) -> None:
-    for name, value in given.items():
-        allowed = OPTIONS.get(name, layouts)
-        if value is not None and value not in allowed:
-            raise ValueError(
-                tr(
-                    "{name}= takes {allowed}, not {value!r}.",
-                    name=name,
-                    allowed=" / ".join(map(repr, allowed)),
-                    value=value,
-                )
-            )
+def require_headings(columns: Sequence[Column], layers: Iterable[Sequence[str]]) -> None:
+    paths = list(zip(*layers, strict=True))
+    for i, path in enumerate(paths):
+        if not all(path) or path in paths[:i]:
+            problem = tr("Its column needs a heading of its own. header= gives the headings' rows.")
+            raise columns[i].refusal([0], problem)
 
 
-def require_headings(columns: Sequence[Column], paths: Iterable[Sequence[str]]) -> None:
-    seen = set()
-    for column, path in zip(columns, map(tuple, paths), strict=True):
-        if not all(path) or path in seen:
-            raise _needs_heading(column)
-        seen.add(path)
-
-
-def _needs_heading(column: Column) -> ValueError:
-    return ValueError(
-        tr(
-            "The column above {place} needs a heading of its own. If the headings are elsewhere, "
-            "give their rows, such as header=3 or header=[1, 2].",
-            place=column.place(0),
-        )
-    )
-
-
-def no_data() -> ValueError:
+def _no_data() -> ValueError:
     return ValueError(tr("The file has no rows of data under a header."))
 
 
-def not_a_header(column: Column) -> ValueError:
-    return ValueError(
-        tr(
-            "The heading {name!r} above {place} looks like data. The table needs one header, at "
-            "its top; if it has one, give its row number with header=.",
-            name=column.name,
-            place=column.place(0),
-        )
-    )
-
-
-def find_grid(source: Sheet | TextFile, header: Header, skip: Skip) -> Grid:
+def find_grid(sheet: Sheet, header: Header, skip: Skip, options: Options, *, counts: bool) -> Grid:
     """`header` is the row number of the headings, or several. `skip` names rows and columns."""
     skipped = [skip] if isinstance(skip, int | str) else list(skip)
     given = [header] if isinstance(header, int) else sorted(header or [])
-    limit = SAMPLE_ROWS + max(given, default=0)
-    head = source.rows[:limit] if isinstance(source, Sheet) else source.rows(limit)
+    head = list(islice(sheet.rows, SAMPLE_ROWS + max([0, *given])))
     rows = {i: list(map(trim, cells)) for i, cells in enumerate(head, 1) if i not in skipped}
     rows = {line: cells for line, cells in rows.items() if any(cells)}
     if not rows.keys() >= set(given):
         raise ValueError(tr("header= takes the numbers, from 1, of rows that are not empty."))
-    lines = given or _header_rows(rows)
-    if not any(line > lines[-1] for line in rows):
-        raise no_data()
-    is_long = isinstance(source, TextFile) and len(head) == limit
-    whole = long_file_columns(source, head, lines[-1]) if is_long else None  # type: ignore[arg-type]
-    whole = whole or columns_of(
-        source.rows if isinstance(source, Sheet) else source.rows(), lines[-1]
-    )
-
-    headings, first = [rows[line] for line in lines], whole[0]
+    found = given or (_header_rows(rows) if rows else [])
+    if not found or found[-1] == max(rows):
+        raise _no_data()
+    coded = coded_columns(sheet, head, found[-1], options.replace)
+    headings = [rows[line] for line in found]
+    lines = np.arange(len(coded[0][0])) + found[-1] + 1
     # R writes no heading over the row names, which leaves its header one cell short.
-    short = len(headings[0]) == len(whole) - 1 and all(headings[0]) and len(lines) == 1
-    if short and first.all_differ and not whole[-1].blank.any():
+    short = len(found) == 1 and len(headings[0]) == len(coded) - 1 and all(headings[0])
+    if short and len(coded[0][1]) == len(lines) and "" not in coded[-1][1].tolist():
         headings = [["", *headings[0]]]
-    for position, above in enumerate(zip_longest(*headings, [""] * len(whole), fillvalue="")):
-        if position == len(whole):
-            whole.append(Column(position, first.codes * 0, np.array([""], object), first.lines))
-        whole[position].headings = list(above[:-1])
-    top = {line: cells for line, cells in rows.items() if line <= lines[-1]}
-    grid = Grid(whole, whole, top, lines, bool(given), source.delimiter)
-    grid.drop(np.isin(first.lines, [each for each in skipped if not isinstance(each, str)]))
-    unwanted = grid.find([each for each in skipped if isinstance(each, str)])
-    grid.columns = [column for column in grid.columns if column not in unwanted] or grid.columns
-    grid.drop(np.all([column.blank for column in grid.columns], axis=0))
+    coded += [(lines * 0, np.array([""], dtype=object))] * (max(map(len, headings)) - len(coded))
+    above = zip_longest(*headings, [""] * len(coded), fillvalue="")
+    whole = [Column(i, each[:-1], lines, *coded[i], options) for i, each in enumerate(above)]
+    top = {line: cells for line, cells in rows.items() if line <= found[-1]}
+    grid = Grid(whole, whole, top, found, bool(given), options)
+    grid.drop_columns(grid.find([each for each in skipped if isinstance(each, str)]))
+    blank = np.all([column.blank for column in grid.columns], axis=0)
+    grid.drop(blank | np.isin(lines, [each for each in skipped if not isinstance(each, str)]))
     grid.drop(_notes(grid))
+    grid.columns[0].is_first = True
+    cells = (each.texts[:10_000] for each in grid.columns if each.is_numeric)
+    options.decimal = options.decimal or decimal_mark(cells, sheet.delimiter, counts=counts)
     return grid
 
 
@@ -230,25 +175,22 @@ def _is_title(cells: list[str]) -> bool:
 
 def _header_rows(rows: dict[int, list[str]]) -> list[int]:
     """The first row that is no title, and the next while columns are left undistinguished."""
-    lines = list(rows)
-    if not lines:
-        raise no_data()
-    start = next((i for i, line in enumerate(lines[:-1]) if not _is_title(rows[line])), 0)
+    lines, cells = list(rows), list(rows.values())
+    start = next((i for i, row in enumerate(cells[:-1]) if not _is_title(row)), 0)
     end = start + 1
-    while end < min(len(lines) - 1, start + 5):
-        top, row = [rows[line] for line in lines[start:end]], rows[lines[end]]
-        edge = min(_left(rows[line]) for line in lines[end + 1 :])
-        corner = "".join(row[edge : edge + 1])
-        unlabelled = corner in ("", *top[-1][edge : edge + 1])
-        if _distinguish(top, row, edge) or (any(map(is_number, row)) and not unlabelled):
+    while end < min(len(cells) - 1, start + 5):
+        row, edge = cells[end], min(map(_left, cells[end + 1 :]))
+        unlabelled = "".join(row[edge : edge + 1]) in ("", *cells[end - 1][edge : edge + 1])
+        is_data = any(map(is_number, row)) and not unlabelled
+        if is_data or _distinguish(cells[start:end], row, edge):
             break
         end += 1
     while start < end - 1:
         # A row of two texts is a title after all if the rows under it do without it.
-        first, *rest = (rows[line] for line in lines[start:end])
+        first, *rest = cells[start:end]
         spread_out = any(first[edge : edge + 1]) and not any(first[edge + 1 : edge + 2])
         apart = spread_out or not any(first[_left(rest[0]) :]) or all(rest[0][edge:])
-        if not (apart and _distinguish(rest, rows[lines[end]], edge)):
+        if not (apart and _distinguish(rest, cells[end], edge)):
             break
         start += 1
     return lines[start:end]
@@ -256,9 +198,8 @@ def _header_rows(rows: dict[int, list[str]]) -> list[int]:
 
 def _distinguish(top: list[list[str]], row: list[str], edge: int) -> bool:
     """Whether these header rows give each filled cell of `row` a heading of its own."""
-    left = max(edge, _left(top[0]))
     *layers, cells = zip(*zip_longest(*top, row, fillvalue=""), strict=True)
-    filled = [i for i in range(left, len(cells)) if cells[i]]
+    filled = [i for i in range(max(edge, _left(top[0])), len(cells)) if cells[i]]
     paths = list(zip(*nested(layers), strict=True))
     typed = all(any(layer[i] for layer in layers) for i in filled)
     return typed and len({paths[i] for i in filled}) == len(filled)
@@ -272,9 +213,8 @@ def _notes(grid: Grid) -> np.ndarray:
     for i in range(len(lines) - 1, max(0, len(lines) - MAX_NOTES), -1):
         (first, text), *rest = ((c, c.cells([i])[0]) for c in grid.columns if not c.blank[i])
         others = [cell for _, cell in rest if cell != text]
-        seen = (first.codes[:i] == first.codes[i]).any()
         is_data = others and all(map(is_number, others)) and not text.endswith(("=", ":", "："))
-        if is_number(text) or text in NO_NUMBER or seen or is_data:
+        if is_number(text) or text in NO_NUMBER or first.codes[i] in first.codes[:i] or is_data:
             break
         if _NOTE.match(text):
             notes[i:] = True

@@ -2,18 +2,19 @@
 
 import re
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from checker.i18n import tr
-from checker.readers.columns import NO_LABEL, NO_NUMBER, Column, fold, listed, row_list
-from checker.readers.grid import Grid, Header, Skip, find_grid, require_options
-from checker.readers.numerals import to_number
+from checker.readers.columns import Column, Options, listed, require_one_of
+from checker.readers.grid import Grid, Header, Names, Skip, find_grid
+from checker.readers.labels import fold
 from checker.readers.sheets import FilePath, open_sheet
-from checker.readers.summaries import drop_derived_columns, drop_summaries
-from checker.readers.wide import is_filled, stack_conditions
+from checker.readers.totals import drop_derived_columns, drop_summary_rows
+from checker.readers.wide import as_factor, is_filled, stack_conditions
 
 _TRAIT = re.compile(r"(age|height|weight|year|score)\b|年齢|身長|体重|得点")
 
@@ -24,7 +25,7 @@ def read_measurements(
     layout: str | None = None,
     y: str | None = None,
     factors: Sequence[str] | None = None,
-    names: str | Sequence[str] | None = None,
+    names: Names = None,
     subject: str | None = None,
     sheet: str | int | None = None,
     header: Header = None,
@@ -33,6 +34,7 @@ def read_measurements(
     case: str | None = None,
     decimal: str | None = None,
     missing: str | None = None,
+    replace: Mapping[str, str] | None = None,
     encoding: str | None = None,
     report: bool = False,
 ) -> pd.DataFrame:
@@ -48,144 +50,86 @@ def read_measurements(
     factors   the columns that hold levels, even if these are numbers
     names     the names to give the factors in the header rows of wide data
     subject   the column that names people; wide data without one gets it, a person to a row
-    sheet     an xlsx sheet's name, or its position from 0
-    header    the row number of the headings, from 1, or a list of several
-    skip      the row numbers and column names to leave out
-    totals    True leaves out rows of means and totals; False reads them as data
-    case      "merge" or "keep" labels that differ only in letter case
-    decimal   "." or ","
+    totals    True leaves out means and totals; False reads them as data
     missing   "drop" leaves out rows with a missing value; "keep" reads a label NA as a level
-    encoding  a text file's encoding, such as "cp932"
+
+    sheet, header, skip, case, decimal, replace and encoding are as in `read_table`.
     """
-    options = {"totals": totals, "case": case, "decimal": decimal, "missing": missing}
-    require_options(("long", "wide"), layout=layout, **options)
-    grid = find_grid(open_sheet(path, sheet, encoding), header, skip)
-    drop_summaries(grid, totals, people=False)
-    chosen = grid.find(factors) if factors else []
-    chosen += [column for column in grid.columns if subject and column.name == subject]
+    require_one_of("layout", layout, ["long", "wide"])
+    options = Options(totals, case, decimal, missing, replace or {})
+    grid = find_grid(open_sheet(path, sheet, encoding), header, skip, options, counts=False)
+    drop_summary_rows(grid, people=False)
+    chosen = grid.find(factors) + [each for each in grid.columns if each.name == subject]
     target = [column for column in grid.columns if y and fold(column.name) == fold(y)]
-    measured = [
-        column
-        for column in grid.columns
-        if column in target
-        or (column.is_numeric and column not in chosen and not _is_id(column, grid))
-    ]
-    if not measured:
-        raise ValueError(
-            tr(
-                "None of the columns {columns} holds measurements. Write numbers without units, "
-                "and name their column with y=.",
-                columns=listed(grid.columns),
-            )
-        )
-    decimal = decimal or grid.decimal(target or measured, counts=False)
-    layout = layout or ("long" if target else "wide" if names else _layout(grid, measured, decimal))
-    absent = [""] if missing == "keep" else NO_LABEL
-    if layout == "long":
-        uncoded = [column for column in measured if not _is_coded_factor(column)]
-        measured = grid.find(y) if y else uncoded or measured
-        grid.find(subject or [])
-        frame, used, needed = _long(grid, measured, chosen, case, decimal, absent)
+    index = [each for each in grid.columns[:1] if not each.name and each.is_numeric]
+    numeric = [each for each in grid.columns if each.is_numeric and each not in chosen + index]
+    if not (measured := [each for each in numeric if not each.is_identifier] or target):
+        raise grid.columns[-1].refusal([0], tr("No column holds plain numbers."), instead="")
+    if (layout or ("long" if target else "wide" if names else _layout(grid, measured))) == "long":
+        measured = grid.find(y) or [each for each in measured if not _is_coded(each)] or measured
+        grid.drop_columns(index)
+        grid.require_names(grid.columns)
+        frame = pd.DataFrame({each.name: _values(each, measured, chosen) for each in grid.columns})
+        levels = [each for each in grid.columns if each.repeats and is_filled(each)]
+        needed = [each.name for each in measured + chosen + levels + grid.find(subject)]
         how, lines = tr("one row a measurement"), grid.lines
     else:
-        measured = drop_derived_columns(grid, measured, decimal, totals)
-        frame, used, lines = stack_conditions(
-            grid, measured, y or "value", names, subject, case, decimal, absent
-        )
+        measured = drop_derived_columns(grid, measured)
+        frame, lines = stack_conditions(grid, measured, y or "value", names, subject)
         how, needed = tr("one column a condition"), list(frame)
-    incomplete = frame[needed].isna().any(axis=1).to_numpy()
+    incomplete = np.any([frame[name].isna() for name in needed], axis=0)
     if missing == "drop":
-        frame, lines = frame[~incomplete].reset_index(drop=True), lines[~incomplete]
+        frame = frame[~incomplete].reset_index(drop=True)
+        grid.drop(~np.isin(grid.lines, lines[~incomplete]))
     elif incomplete.any():
-        warnings.warn(
-            tr(
-                "A value is missing in row {rows} of the file, and is kept as NaN. Fill it in, or "
-                'pass missing="drop" to leave it out. If a level is spelt NA, pass missing="keep".',
-                rows=row_list(np.unique(lines[incomplete])),
-            ),
-            stacklevel=2,
+        message = tr(
+            "A value is missing in row {rows} of the file, and is kept as NaN. Fill it in, or "
+            'pass missing="drop" to leave it out. If a level is spelt NA, pass missing="keep".',
+            rows=", ".join(map(str, np.unique(lines[incomplete])[:10])),
         )
-    if report and len(frame):
-        summary = tr(
-            "Read as {how}: {n:,} rows of {columns}; {missing:,} with a missing value.",
-            how=how,
-            n=len(incomplete),
-            columns=", ".join(map(repr, frame)),
-            missing=incomplete.sum(),
-        )
-        print(grid.report(summary, used, lines))
+        warnings.warn(message, stacklevel=2)
+    if report:
+        read = tr("Read as {how}: {n:,} rows of {names}.", how=how, n=len(frame), names=list(frame))
+        grid.report(f"{read} {tr('Missing values: {n:,}.', n=incomplete.sum())}")
     return frame
 
 
-def _is_id(column: Column, grid: Grid) -> bool:
-    numbers_rows = not column.name or (len(column) > 3 and column.counts_up)
-    return column.is_identifier or (column is grid.columns[0] and numbers_rows)
+def _is_coded(column: Column) -> bool:
+    """A few numbers that come about equally often, as the levels of a factor do."""
+    few = column.repeats and len(column.sizes) <= 20
+    return few and column.sizes.min() >= max(2, column.sizes.max() / 3)
 
 
-def _is_coded_factor(column: Column) -> bool:
-    if not column.repeats:
-        return False
-    sizes = np.bincount(column.codes[~column.where(NO_NUMBER.__contains__)])
-    sizes = sizes[sizes > 0]
-    return 2 <= len(sizes) <= 20 and sizes.min() >= max(2, sizes.max() / 3)
-
-
-def _layout(grid: Grid, measured: list[Column], decimal: str) -> str:
-    if len(measured) == 1:
-        return "long"
-    if len(grid.header) > 1:
-        return "wide"
-    others = [each for each in grid.columns if each not in measured and not _is_id(each, grid)]
+def _layout(grid: Grid, measured: list[Column]) -> str:
+    if len(measured) == 1 or len(grid.header) > 1:
+        return "long" if len(measured) == 1 else "wide"
+    others = [each for each in grid.columns if each not in measured and not each.is_identifier]
     factors = [column for column in others if column.repeats and is_filled(column)]
-    coded = list(filter(_is_coded_factor, measured))
+    coded = list(filter(_is_coded, measured))
     if len(factors) >= 2 or (len(coded) == len(measured) - 1 and len(coded) + len(factors) >= 2):
         return "long"
     # Conditions share a unit. Height beside weight, or age beside a score, seldom do.
-    values = [column.numbers(decimal) for column in measured]
+    values = [column.measurements() for column in drop_derived_columns(grid, measured)]
     low, high = max(map(np.nanmin, values)), min(map(np.nanmax, values))
-    traits = any(_TRAIT.match(fold(column.name)) for column in measured)
+    traits = [column for column in measured if _TRAIT.match(fold(column.name))]
     if not (coded or traits) and (low <= high or 0 < low < 1.5 * high):
         return "wide"
-    raise ValueError(
-        tr(
-            'Several columns hold numbers: {columns}. Pass layout="wide" if each is a condition, '
-            'or y="column name" if one holds the measurements. factors=[...] names the columns '
-            "whose numbers are levels.",
-            columns=listed(measured),
-        )
+    message = tr(
+        "Several columns hold numbers: {columns}. Pass y={last!r} if that one holds the "
+        'measurements, or layout="wide" if each is a condition. factors={other} says that a '
+        "column's numbers are levels, and skip={other} leaves it out.",
+        columns=listed(measured),
+        last=measured[-1].name,
+        other=listed(coded or traits or measured)[:1],
     )
+    raise ValueError(message)
 
 
-def _long(
-    grid: Grid,
-    measured: list[Column],
-    chosen: list[Column],
-    case: str | None,
-    decimal: str,
-    absent: Iterable[str],
-) -> tuple[pd.DataFrame, list[Column], list[str]]:
-    """The file's own columns, and the names of those in which no value should be missing."""
-    first = grid.columns[0]
-    columns = grid.columns[1:] if not first.name and first.is_numeric else grid.columns
-    grid.require_names(columns)
-    data, needed = {}, []
-    for column in columns:
-        if column in measured:
-            data[column.name] = column.numbers(decimal)
-        elif column not in chosen and _holds_plain_numbers(column, decimal):
-            values = column.unmerged.numbers(decimal)
-            data[column.name] = values.astype(np.int64) if (values % 1 == 0).all() else values
-        else:
-            free_text = column.is_identifier or not is_filled(column)
-            data[column.name] = column.unmerged.levels("keep" if free_text else case, absent)
-        if column in measured + chosen or (column.repeats and is_filled(column)):
-            needed.append(column.name)
-    return pd.DataFrame(data), columns, needed
-
-
-def _holds_plain_numbers(column: Column, decimal: str) -> bool:
-    """Numbers throughout. An ID such as 007 is text."""
-    texts = [] if column.parsed else (cell for cell in column.values if cell not in NO_NUMBER)
-    return column.is_numeric and all(
-        to_number(cell, decimal) is not None and not re.match(r"0\d", cell) for cell in texts
-    )
+def _values(column: Column, measured: list[Column], chosen: list[Column]) -> Any:
+    """A column of long data. An ID such as 007 is text."""
+    if column in measured:
+        return column.measurements()
+    plain = column.is_numeric and not any(re.match(r"0\d", text) for text in column.texts)
+    if plain and column not in chosen and not np.isinf(numbers := column.unmerged.numbers).any():
+        return numbers.astype(np.int64) if (numbers % 1 == 0).all() else numbers
+    return as_factor(column)

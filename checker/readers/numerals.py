@@ -1,11 +1,10 @@
-"""Numbers as people type them: 1,200, 1.200,5, ６０, 1 200, −3."""
+"""Numbers as people type them: 1,200, 1.200,5, ６０, 1 200, −3, 61 (57%)."""
 
 import re
 from collections.abc import Iterable
-from math import isfinite
+from math import inf
 
 from checker.i18n import tr
-from checker.readers.sheets import StoredNumber
 
 _PLAIN = str.maketrans("０１２３４５６７８９．，＋－−–’\xa0\u202f\u2009", "0123456789.,+---'   ")
 _WRITTEN = {
@@ -16,49 +15,52 @@ _WRITTEN = {
     )
     for decimal, group in (".,", ",.")
 }
-_EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
+
+
+class StoredNumber(str):
+    """The text of a cell that xlsx stores as a number, so its "." is surely a decimal point."""
 
 
 def _plain(cell: str) -> str:
     # A leading apostrophe is how a spreadsheet is told to keep a number as typed.
-    return (cell if cell.isascii() else cell.translate(_PLAIN)).removeprefix("'")
+    text = (cell if cell.isascii() else cell.translate(_PLAIN)).removeprefix("'")
+    return re.sub(r" ?[(（][\d.,]+ ?[%％][)）]$", "", text) if text.endswith((")", "）")) else text
+
+
+def unit_of(cell: str) -> str:
+    """What follows a number, as in 7.4 cm or 27人."""
+    return found[1] if (found := re.fullmatch(r"-?\d[\d.,]*\s*([^\d.,\s]+)", cell)) else ""
+
+
+def _marks(cell: str) -> list[str]:
+    return [mark for mark, pattern in _WRITTEN.items() if pattern.fullmatch(_plain(cell))]
 
 
 def is_number(cell: str) -> bool:
-    """Whether the cell is a number with either decimal mark."""
-    text = _plain(cell)
-    return bool(_WRITTEN["."].fullmatch(text) or _WRITTEN[","].fullmatch(text))
+    return bool(_marks(cell))
 
 
-def to_number(cell: str, decimal: str) -> float | None:
-    """The cell's value, or None if it is not a finite number with this decimal mark."""
+def to_number(cell: str, decimal: str | None) -> float:
+    """The cell's value, or infinity if it is not a number with this decimal mark."""
     if isinstance(cell, StoredNumber):
         return float(cell)
-    text = _plain(cell)
-    if not _WRITTEN[decimal].fullmatch(text):
-        return None
-    value = float(re.sub(rf"[^\deE+\-{decimal}]", "", text).replace(",", "."))
-    return value if isfinite(value) else None
+    if decimal not in _marks(cell):
+        return inf
+    return float(re.sub(rf"[^\deE+\-{decimal}]", "", _plain(cell)).replace(",", "."))
 
 
-def decimal_mark(cells: Iterable[str], delimiter: str | None, *, counts: bool) -> str:
-    """The decimal mark of these cells. Asks, by an error, when "1,234" could go either way."""
-    texts, unclear = [], []
-    for text in (_plain(cell) for cell in cells if not isinstance(cell, StoredNumber)):
-        texts.append(text)
-        if _EITHER_WAY.fullmatch(text):
-            unclear.append(text)
-            continue
-        fitting = [mark for mark, pattern in _WRITTEN.items() if pattern.fullmatch(text)]
-        if len(fitting) == 1:
-            return fitting[0]
-    if not unclear:
+def decimal_mark(columns: Iterable[Iterable[str]], delimiter: str | None, *, counts: bool) -> str:
+    """The decimal mark of these columns. Asks, by an error, when "1,234" could go either way."""
+    typed = [[_plain(x) for x in cells if type(x) is str and is_number(x)] for cells in columns]
+    texts = [text for each in typed if re.search("[.,]", "".join(each)) for text in each]
+    if sure := next((marks for marks in map(_marks, texts) if len(marks) == 1), None):
+        return sure[0]
+    if not (unclear := [text for text in texts if re.search("[.,]", text)]):
         return "."
-    mark = unclear[0][-4]
+    mark = "." if "." in unclear[0] else ","
     if counts:
         # A count has no fraction, unless the cells were all given three decimals: 60.000.
-        padded = all(text.endswith("000") for text in unclear) and len(unclear) == len(texts)
-        grouped = not padded or mark == delimiter
+        grouped = mark == delimiter or not all(text.endswith(f"{mark}000") for text in texts)
     else:
         # Beside 987, 1,234 is a thousand and more.
         grouped = any(re.fullmatch(r"[+-]?\d{3}", text) for text in texts)
@@ -67,10 +69,9 @@ def decimal_mark(cells: Iterable[str], delimiter: str | None, *, counts: bool) -
         grouped = grouped and mark == ","
     if grouped:
         return "." if mark == "," else ","
-    raise ValueError(
-        tr(
-            "{cell!r} could have a decimal mark or a thousands separator. Give the file's decimal "
-            'mark: decimal="." or decimal=",".',
-            cell=unclear[0],
-        )
+    message = tr(
+        "{cell!r} could have a decimal mark or a thousands separator. Give the file's decimal "
+        'mark: decimal="." or decimal=",".',
+        cell=unclear[0],
     )
+    raise ValueError(message)

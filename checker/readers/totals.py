@@ -1,4 +1,4 @@
-"""Totals and percentages among the counts of a file: recognised, checked and left out."""
+"""Totals, means and percentages among the data: left out if that is sure, or else asked about."""
 
 import re
 
@@ -6,115 +6,176 @@ import numpy as np
 import pandas as pd
 
 from checker.i18n import tr
-from checker.readers.columns import fold
+from checker.readers.columns import Column
+from checker.readers.grid import Grid
+from checker.readers.labels import fold
 
+MAX_FOOT = 30
 MAX_COMPARED_LEVELS = 50
-SUM = re.compile(
-    r"((grand|row|column|sub)[ -]?)?(totals?|sum)( ?\(.*\))?:?|[行列]?[合総小集]? ?計( ?\(.*\))?"
-)
-TOTAL = re.compile(rf"{SUM.pattern}|all|overall|σ|全体|総数")
-SHARE = re.compile(
-    r"\(?((row|col|column) )?%\)?|percent(age)?|pct|prop(ortion)?|(割合|比率|構成比)( ?\(%\))?"
-)
+_SUM = re.compile(r"(((grand|row|column|sub).?)?(totals?|sum)|[行列]?[合総小集]? ?計)( ?\(.*)?:?")
+TOTAL = re.compile(rf"{_SUM.pattern}|all|overall|σ|全体|総数")
+SUBTOTAL = re.compile(r"(.+?) ?((sub)?total|[集合小]?計)")
+_SUMMARY = re.compile(rf"{TOTAL.pattern}|(mean|average|avg|median|平均値?|中央値|標準偏差):?")
+_CHANGE = re.compile(rf"{_SUMMARY.pattern}|(diff(erence)?|change|gain|sd)\b.*|.*(差|変化量)")
+# These are levels too (SD rats, N for nitrogen), so they count only under a plainer summary.
+_SPREAD = re.compile(r"s\.?d\.?|se|sem|std|stdev|var(iance)?|min|max|n|count|分散|最[大小]値?")
+_SHARE = re.compile(r"\(?(row |col |column )?%\)?|percent(age)?|pct|(割合|比率|構成比)( ?\(%\))?")
+_SIGNED = re.compile(r"\(?[\d.,]+ ?%\)?")
 # "% late" and "遅刻率" may be shares. "10%" and "over 50%" are levels.
-_MAYBE_SHARE = re.compile(r"\D*(%|percent|割合|率).*|mean|平均値?")
-_SUBTOTAL = re.compile(r"(.+?) ?((sub)?total|[集合小]?計)")
+_MAYBE_SHARE = re.compile(r"\D*(%|percent|割合|率).*|prop(ortion)?|mean|平均値?")
 
 
-def without_totals(labels: pd.DataFrame, counts: pd.Series, totals: bool | None) -> pd.Index:
-    """The cells that are not derived. `labels` has a column for each variable and a row a cell."""
-    if totals is False:
-        return labels.index
-    found = {variable: _total_labels(labels[variable]) for variable in labels}
-    is_total = labels.isin({variable: list(each) for variable, each in found.items()}).any(axis=1)
-    kept, doubt = labels.index[~is_total], None
-    for variable in labels:
-        while (level := _derived_level(labels.loc[kept], counts[kept], variable)) is not None:
-            if found[variable] and not _MAYBE_SHARE.fullmatch(fold(level)):
-                break  # The named total is checked against this level and the others.
-            doubt, left = level if doubt is None else doubt, labels[variable] != level
-            kept, is_total = kept[left[kept]], is_total & left
-    if totals is None and doubt is not None:
-        raise maybe_derived(doubt)
-    if totals is None and is_total.any() and counts[kept].notna().all():
-        _check_sums(labels, labels.replace(found), counts, is_total)
-    if totals and is_total.any():
-        kept = without_totals(labels.loc[kept], counts[kept], totals)
-    return kept
-
-
-def maybe_derived(label: str) -> ValueError:
-    return ValueError(
-        tr(
-            "The numbers of {label!r} look like totals, means or percentages of the others. Pass "
+def _confirm(totals: bool | None, what: str) -> None:
+    if not totals:
+        message = tr(
+            "The numbers of {what} look like totals, means or percentages of the others. Pass "
             "totals=True to leave them out, or totals=False if they are data.",
-            label=label,
+            what=what,
         )
-    )
+        raise ValueError(message)
 
 
-def _total_labels(labels: pd.Series) -> dict[str, str]:
-    """Each total's label, with the level that it sums: "lower" for "lower Total", else ""."""
-    levels = {fold(label): label for label in labels.unique()}
-    found = {}
-    for label in labels.unique():
-        stem = _SUBTOTAL.fullmatch(fold(label))
-        if TOTAL.fullmatch(fold(label)):
-            found[label] = ""
-        elif stem and stem[1] in levels:
-            found[label] = levels[stem[1]]
-    return found
+def drop_shares(grid: Grid) -> None:
+    """Leave out percentages beside or under counts: those labelled so, or all with a % sign."""
+    numeric = [each for each in grid.columns if each.is_numeric and not each.is_identifier]
+    if numeric and grid.options.totals is not False:
+        right = [each for each in grid.columns if each.position > numeric[0].position]
+        signed = [each for each in right if each.sample and (each.says(_SIGNED) | each.blank).all()]
+        grid.drop_columns(signed + [each for each in right if _SHARE.fullmatch(fold(each.name))])
+        grid.drop(np.any([c.says(_SHARE) for c in grid.columns], axis=0) | numeric[0].says(_SIGNED))
 
 
-def _check_sums(
-    shown: pd.DataFrame, labels: pd.DataFrame, counts: pd.Series, is_total: pd.Series
-) -> None:
-    """Each total must add up, or it may be a real level, or a count may be mistyped.
-
-    `labels` is `shown` with a blank for each variable that a total is summed over.
-    """
-    real, summed = counts.mask(is_total, 0), (labels == "")[is_total & counts.notna()]
-    for pattern, group in summed.groupby(list(summed.columns)):
-        by = [labels[variable] for variable in summed.columns[~np.array(pattern)]]
-        # A grand total under an inner label column has had the outer label carried down to it.
-        sums = [
-            real.groupby(by[start:] or np.zeros(len(real))).transform("sum")[group.index]
-            for start in range(len(by) + 1)
-        ]
-        wrong = group.index[np.all([each != counts[group.index] for each in sums], axis=0)]
-        if len(wrong):
-            raise ValueError(
-                tr(
-                    "The total at {labels} is {found:g}, but its cells add up to {expected:g}. "
-                    "Correct the file, or pass totals=True to ignore totals, or totals=False if "
-                    "this is a real level.",
-                    labels=" / ".join(filter(None, shown.loc[wrong[0]])),
-                    found=counts[wrong[0]],
-                    expected=sums[0][wrong[0]],
-                )
+def real_lines(layers: np.ndarray, counts: np.ndarray, totals: bool | None) -> np.ndarray:
+    """Which rows of `counts` are not derived from others. `layers` has a row for each variable."""
+    if totals is False or not counts.size:
+        return np.ones(len(counts), bool)
+    stems = [_stems(layer) for layer in layers]
+    is_total = np.any([pd.Index(x).isin(s) for x, s in zip(layers, stems, strict=True)], axis=0)
+    real, counts = ~is_total, np.where(np.isinf(counts), np.nan, counts)
+    for i, layer in enumerate(layers):
+        while (level := _derived_level(layers[:, real], counts[real], i)) is not None:
+            if stems[i] and not totals and not _MAYBE_SHARE.fullmatch(fold(level)):
+                break  # The named total is checked against this level and the others.
+            _confirm(totals, repr(level))
+            real &= layer != level
+    for line in [] if totals or np.isnan(counts[real]).any() else np.flatnonzero(is_total):
+        over = [stem.get(x, x) for x, stem in zip(layers[:, line], stems, strict=True)]
+        same = [layer == x for layer, x in zip(layers, over, strict=True) if x]
+        # A grand total under an inner label has had the outer label carried down to it.
+        sums = [counts[np.all([real, *same[i:]], axis=0)].sum(axis=0) for i in range(len(same) + 1)]
+        if all((abs(each - counts[line]) > 0).any() for each in sums):
+            message = tr(
+                "The total {labels!r} does not add up: its cells give {sums}. Correct the file, or "
+                "pass totals=True to ignore totals, or totals=False if this is a real level.",
+                labels=" / ".join(filter(None, layers[:, line])),
+                sums=", ".join(f"{each:.12g}" for each in sums[0][:10]),
             )
+            raise ValueError(message)
+    return real
 
 
-def _derived_level(labels: pd.DataFrame, counts: pd.Series, variable: int) -> str | None:
+def _stems(layer: np.ndarray) -> dict[str, str]:
+    """Each total's label, with the level that it sums: "lower" for "lower Total", else ""."""
+    levels = {fold(label): label for label in pd.unique(layer)}
+    stems = {label: SUBTOTAL.fullmatch(word) for word, label in levels.items()}
+    subtotals = {label: levels[m[1]] for label, m in stems.items() if m and m[1] in levels}
+    return subtotals | {label: "" for label in pd.unique(layer) if TOTAL.fullmatch(fold(label))}
+
+
+def _derived_level(layers: np.ndarray, counts: np.ndarray, variable: int) -> str | None:
     """A level that is named as a share, or whose numbers are sums or shares of the others'."""
-    level, names = labels[variable].factorize()
+    level, names = pd.factorize(layers[variable])
     shares = [name for name in names if _MAYBE_SHARE.fullmatch(fold(name))]
     shares += [name for name in names[-1:] if fold(name) == "average"]  # elsewhere, it is a level
     if 0 < len(shares) < len(names):
         return shares[0]
-    if not 2 < len(names) <= MAX_COMPARED_LEVELS:
+    is_last = len(counts) > 2 and names[-1] not in layers[variable, :-1]
+    if is_last and counts[-1].any() and (counts[-1] == counts[:-1].sum(axis=0)).all():
+        return names[-1]
+    if not 1 < len(names) <= MAX_COMPARED_LEVELS:
         return None
-    others = [labels[each] for each in labels if each != variable] or np.zeros(len(labels))
-    place = counts.groupby(others).ngroup()
-    grid = np.zeros((len(names), place.max() + 1))
-    np.add.at(grid, (level, place), counts.fillna(0))
+    others = [*np.delete(layers, variable, axis=0), level * 0]
+    place = pd.Series(level).groupby(others).ngroup()
+    grid = np.zeros((len(names), place.max() + 1, counts.shape[1]))
+    np.add.at(grid, (level, place), np.nan_to_num(counts))
+    grid = grid.reshape(len(names), -1)
     for i in reversed(range(len(names))):
-        rest = np.delete(grid, i, axis=0)
-        if i in (0, len(names) - 1) and grid[i].any() and (grid[i] == rest.sum(axis=0)).all():
+        own, rest = grid[i], np.delete(grid, i, axis=0)
+        if len(rest) > 1 and i in (0, len(rest)) and own.any() and (own == rest.sum(axis=0)).all():
             return names[i]
-        if grid.shape[1] > 1 and rest.sum(axis=0).all() and np.ptp(grid[i]) > 0:
-            part = rest / rest.sum(axis=0)
-            close = (abs(100 * part - grid[i]) <= 0.5) | (abs(part - grid[i]) <= 0.005)
-            if (close.all(axis=1) & (rest != grid[i]).any(axis=1)).any():
+        # A share of the other levels together, or of one level's own total.
+        for axis in (0, 1) if len(own) > 2 else (0,):
+            part = rest / rest.sum(axis=axis, keepdims=True).clip(1)
+            close = (abs(100 * part - own) <= 0.5) | (abs(part - own) <= 0.005)
+            if np.ptp(own) and (close.all(axis=1) & (rest != own).any(axis=1)).any():
                 return names[i]
     return None
+
+
+def drop_summary_rows(grid: Grid, *, people: bool) -> None:
+    """Among people or measurements, only labelled rows at the foot are surely summaries."""
+    if grid.options.totals is False:
+        return
+    columns = [column for column in grid.columns if not column.holds_remarks] or grid.columns
+    # "Average" and "all" are answers too.
+    said = [each.says(_SUM if people and not each.is_identifier else _SUMMARY) for each in columns]
+    under = np.logical_or.accumulate(named := np.any(said, axis=0))
+    named |= under & np.any([column.says(_SPREAD) for column in columns], axis=0)
+    doubtful = named | _sums_or_means(columns)
+    for column in columns:
+        # Among IDs that end in a digit, a word is no ID.
+        is_id = column.is_identifier or not (column.is_numeric or column.repeats)
+        if is_id and (words := column.says(re.compile(".+"))).mean() < 0.3:
+            doubtful |= words & (column.blank.mean() < 0.5)
+    odd = doubtful[-MAX_FOOT:] | _strangers(columns)
+    doubtful[-MAX_FOOT:] |= np.logical_and.accumulate(odd[::-1])[::-1]
+    # A word that comes twice may be a level.
+    twice = any(len(set(c.codes[rows])) < rows.sum() for c, rows in zip(columns, said, strict=True))
+    if twice or (doubtful != under).any() or (named != under).any():
+        rows = ", ".join(map(str, grid.lines[doubtful][:10]))
+        _confirm(grid.options.totals, tr("row {rows}", rows=rows))
+    grid.drop(doubtful)
+
+
+def _strangers(columns: list[Column]) -> np.ndarray:
+    """Of the last rows, those with no ID, or with no level that another row has."""
+    foot = slice(-MAX_FOOT, None)
+    no_id = [each.unmerged.blank[foot] for each in columns if each.is_identifier]
+    factors = [each.unmerged for each in columns if not each.is_numeric and each.repeats]
+    sizes = [np.bincount(each.codes)[each.codes[foot]] * ~each.blank[foot] for each in factors]
+    most = np.max([columns[0].lines[foot] * 0, *sizes], axis=0)
+    return np.any([(most == 1) & (most.max() > 3), *no_id], axis=0)
+
+
+def _sums_or_means(columns: list[Column]) -> np.ndarray:
+    """The rows from one near the foot that is the sum or the mean of every column of numbers."""
+    size = len(columns[0])
+    numeric = [each for each in columns if each.is_numeric and not each.is_identifier]
+    labels = [each for each in columns if each not in numeric]
+    for row in range(max(3, size - 4), size) if numeric else []:
+        if not any(not each.blank[row] and each.codes[row] in each.codes[:row] for each in labels):
+            above = np.ma.masked_invalid([each.numbers[:row] for each in numeric]).T
+            last = np.array([each.numbers[row] for each in numeric])
+            gap = np.minimum(abs(above.mean(axis=0) - last), abs(above.sum(axis=0) - last))
+            # A value met before, as a whole mean may be, is a measurement like the others.
+            if (gap < 0.03 * above.std(axis=0)).filled(False).all() and not (above == last).any():
+                return np.arange(size) >= row
+    return np.zeros(size, bool)
+
+
+def drop_derived_columns(grid: Grid, conditions: list[Column]) -> list[Column]:
+    """The conditions without their means, sums and differences: sure if name and numbers agree."""
+    real = conditions[:2]
+    for column in conditions[2:]:
+        rows = np.array([each.numbers[:50] for each in (*real[-20:], column)])
+        *known, own = rows[:, np.isfinite(rows).all(axis=0)]
+        derived = [a - b for a in known for b in known if a is not b]
+        derived += [f(known[i:], axis=0) for f in (np.mean, np.sum) for i in range(len(known) - 1)]
+        follows = len(own) > 2 and any(abs(each - own).max() < 0.1 * own.std() for each in derived)
+        named = bool(_CHANGE.fullmatch(fold(column.name)))
+        if grid.options.totals is False or not (named or follows):
+            real.append(column)
+        elif named != follows:
+            _confirm(grid.options.totals, repr(column.name))
+    grid.drop_columns([column for column in conditions if column not in real])
+    return real

@@ -1,18 +1,21 @@
 """A file gives the clean file's result, or a message with an argument that then gives it."""
 
+import random
 import re
+import traceback
 from ast import literal_eval
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from checker import models
-from checker.readers import bulk, grid, read_measurements, read_table
+from checker.readers import bulk, read_measurements, read_table
 
 SLEEP = [[42, 18], [25, 35]]
-ARGUMENT = re.compile(r'(\w+)=(True|False|"[^"]*"|\[[^\].]+\])')
+ARGUMENT = re.compile(r"""(\w+)=(True|False|"[^"]*"|'[^']*'|\[[^\].]+\]|\{[^}]+\})""")
 
 
 def outcomes(read, path, depth=2, **given):
@@ -166,14 +169,14 @@ def test_the_report_lists_everything_that_was_left_out(files, capsys):
     read_table(files / "unit_in_title_cp932.csv", report=True)
     assert capsys.readouterr().out.splitlines() == [
         "Read as a cross-tabulation: a 2 × 2 table, N = 120.",
-        "Header: row 2. Data: rows 3 to 4.",
+        "Header: row 2. Data: rows 3–4.",
         "Left out:",
         "  row 1: 運動習慣と睡眠の質 | （単位：人）",
         "  row 5: 合計 | 67 | 53 | 120",
-        "  the column '合計', from D3 down",
+        "  column D: 合計",
     ]
     read_measurements(files / "repeated_wide.csv", report=True)
-    assert capsys.readouterr().out.endswith("rows 2 to 17.\nNothing was left out.\n")
+    assert capsys.readouterr().out.endswith("rows 2–17.\nNothing was left out.\n")
 
 
 def test_a_wide_file_keeps_its_people(files, tmp_path):
@@ -222,13 +225,73 @@ def test_a_long_file_reads_alike_with_and_without_pandas(tmp_path, monkeypatch, 
     path, parsed = tmp_path / "a.csv", []
     path.write_text("Title\n" + rows.to_csv(index=False) + ending, encoding="utf-8")
 
-    def watched(*arguments):
-        parsed.append(bulk.long_file_columns(*arguments))
+    def watched(*arguments, parse=bulk._parsed):
+        parsed.append(parse(*arguments))
         return parsed[-1]
 
-    monkeypatch.setattr(grid, "long_file_columns", watched)
+    monkeypatch.setattr(bulk, "_parsed", watched)
     fast = read_measurements(path)
     assert parsed[0] or ending
-    monkeypatch.setattr(grid, "long_file_columns", lambda *_: None)
+    monkeypatch.setattr(bulk, "_parsed", lambda *_: None)
     pd.testing.assert_frame_equal(fast, read_measurements(path))
     assert fast["y"][:900].tolist() == rows["y"].tolist()
+
+
+def test_replace_reaches_the_numbers_of_a_long_file(tmp_path):
+    y = np.random.default_rng(1).normal(30, 2, 900).round(2)
+    y[700] = -99
+    pd.DataFrame({"a": ["u", "v"] * 450, "y": y}).to_csv(tmp_path / "a.csv", index=False)
+    found = outcomes(read_measurements, tmp_path / "a.csv", missing="drop")
+    assert np.delete(y, 700).tolist() in [data["y"].tolist() for data in found]
+    given = {"missing": "drop", "replace": {"-99.0": ""}}
+    assert len(read_measurements(tmp_path / "a.csv", **given)) == 899
+
+
+def marked_as_people(path, rows, correlation, seed, headings="uvw"):
+    rng = np.random.default_rng(seed)
+    person = rng.normal(0, np.sqrt(correlation), (rows, 1))
+    y = 30 + person + rng.normal(0, np.sqrt(1 - correlation), (rows, len(headings)))
+    pd.DataFrame(y.round(2), columns=list(headings)).to_csv(path, index=False)
+    return "subject" in read_measurements(path, totals=False).attrs
+
+
+def test_a_wide_file_without_ids_is_marked_when_its_rows_go_together(tmp_path):
+    path = tmp_path / "a.csv"
+    assert sum(marked_as_people(path, 8, 0.8, seed) for seed in range(40)) >= 36
+    assert sum(marked_as_people(path, 8, 0, seed) for seed in range(40)) <= 1
+    assert marked_as_people(path, 4, 0, 1, ["Pre-test", "Post-test"])
+    assert marked_as_people(path, 4, 0, 1, ["練習前", "練習後"])
+
+
+def test_a_column_of_trials_names_nobody(saved):
+    rows = " / ".join(f"{i},{'ab'[i % 2]},{i * 3 % 11}.5,{i * 5 % 13}.25" for i in range(1, 13))
+    data = read_measurements(saved(f"trial,g,u,v / {rows}"))
+    assert models.two_factor(data, "value", "g", "condition", draws=4).cells.n.sum() == 24
+
+
+WORDS = ["", "", "a", "b", "Total", "計", "Mean", "%", "n", "id", "NA", "notes", "Note: z", "a\\b"]
+NUMBERS = ["0", "1", "2", "10", "25", "1.5", "2,5", "1,200", "50%", "007", "²", "９", "1e999"]
+OPTIONS = {"totals": [True, False], "missing": ["drop", "keep"], "header": [1, [1, 2]]}
+OPTIONS |= {"skip": [[2], "a"], "report": [True], "replace": [{"": 0}, {"a": "b"}]}
+
+
+@pytest.mark.filterwarnings("ignore:A value is missing", "error::RuntimeWarning")
+@pytest.mark.parametrize(
+    ("read", "layouts"),
+    [(read_table, ["cross", "long", "people"]), (read_measurements, ["long", "wide"])],
+)
+def test_any_jumble_is_read_or_refused_in_the_readers_own_words(saved, read, layouts):
+    pick, results = random.Random(1), 0
+    for _ in range(500):
+        pools = [pick.sample(pick.choice([WORDS, NUMBERS]), 3) for _ in range(pick.randint(1, 4))]
+        rows = [pick.choices(WORDS, k=len(pools))]
+        rows += [list(map(pick.choice, pools)) for _ in range(pick.choice([0, 1, 2, 4, 13]))]
+        options = OPTIONS | {"layout": layouts}
+        given = {name: pick.choice(x) for name, x in options.items() if pick.random() < 0.2}
+        try:
+            read(saved(" / ".join(map(";".join, rows))), **given)
+            results += 1
+        except ValueError as error:
+            last = traceback.extract_tb(error.__traceback__)[-1]
+            assert "readers" in Path(last.filename).parts and last.line.startswith("raise"), rows
+    assert results > 10

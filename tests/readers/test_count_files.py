@@ -36,8 +36,10 @@ def test_the_sample_files(files):
         ",late,,Total / meal,no,yes, / d,60,20,80 / r,30,40,70 / Total,90,60,",
         "meal,All,no,yes / All,150,90,60 / d,80,60,20 / r,70,30,40",
         "meal,no,yes / d,60,20 / %,75%,25% / r,30,40 / %,43%,57%",
+        ",no,yes / d,60 (75%),20 (25%) / r,30 (43%),40 (57%)",
+        "meal,no,,yes, / ,n,%,n,% / d,60,75,20,25 / r,30,43,40,57",
+        "meal,,no,yes / d,Count,60,20 / ,% of row,75%,25% / r,Count,30,40 / ,% of row,43%,57%",
         "meal,no,yes / #1 fan,60,20 / #2 fan,30,40",
-        "meal,no,yes,n / d,60,20,80 / r,30,40,70",
         "meal,no,%,yes,%,Remarks / d,60,75%,20,25%,ok / r,30,43%,40,57%,",
         f"meal,late,count / {LONG}",
         f"meal,late,pupils / {LONG}",
@@ -112,6 +114,15 @@ def test_what_pandas_writes_is_read_back(tmp_path, seed):
         ("dose,no,yes / 1,60,20 / 2,30,40", {"layout": "cross"}, BREAKFAST),
         ("meal,Y,N / d,60,20 / r,30,40", {"layout": "cross"}, BREAKFAST),
         ("meal,10,50 / d,60,20 / r,30,40", {"header": 1}, BREAKFAST),
+        ("meal,no,yes,n / d,60,20,80 / r,30,40,70", {"layout": "cross", "totals": True}, BREAKFAST),
+        (",no,yes / d,60,- / r,-,40", {"replace": {"-": 0}}, [[60, 0], [0, 40]]),
+        (",no,yes / d,60, / r,,40", {"replace": {"": 0}}, [[60, 0], [0, 40]]),
+        (",no,yes / d,60人,20人 / r,30人,４０人", {"replace": {"人": ""}}, BREAKFAST),
+        (f"a,b,n / {LONG.replace('r,yes', 'r,yse')}", {"replace": {"yse": "yes"}}, BREAKFAST),
+        ("a / light / light / night / light", {"case": "keep"}, [3, 1]),
+        ("Seeds (5% salt) / ,no,yes / d,75,25 / r,43,57", {"totals": False}, [[75, 25], [43, 57]]),
+        (f"a,b,n / {LONG} / Summe,,150", {"totals": True}, BREAKFAST),
+        ("id,age,a / 1,20,x / 2,21,y / 3,20,x / 4,21,x", {"variables": ["a"]}, [3, 1]),
         ("a,b / x,3 / x,4 / y,3 / x,3", {"layout": "people"}, [[2, 1], [1, 0]]),
         ("a,b,c / 1,1,60 / 1,2,20 / 2,1,30 / 2,2,40", {"count": "c"}, BREAKFAST),
         ("a,b,n / x,u,1 / x,u,2 / y,v,4", {"variables": ["a", "b"]}, [[3, 0], [0, 4]]),
@@ -140,18 +151,20 @@ def test_an_ambiguous_file_names_the_argument_that_settles_it(saved, text, argum
         (",no,yes / d,60,20.5 / r,30,40", "C2.*whole number"),
         (",u,u,v / d,60,20,1 / r,30,40,2", "heading"),
         ("meal,no,yes / d,60,20,7 / r,30,40", "D3"),
-        (",no,yes / d,60 (75%),20 (25%) / r,30 (43%),40 (57%)", "layout"),
+        ("Share (%) / ,no,yes / d,75,25 / r,43,57", "percentages"),
+        (",no (%),yes (%) / d,40,13 / r,20,27", "percentages"),
+        ("id,a / " + " / ".join(f"P{i % 9},{'xy'[i % 2]}" for i in range(10)), "A11.*'P0'.*once"),
         ("60,20 / 30,40", "layout"),
         ("d,60,20 / r,30,40 / s,1,2", "header="),
         (LONG, "header="),
         ("x,u / x,v / y,u / y,u", "header="),
         ("a,b / x,u / x,u / a,b / y,v", "header="),
-        ("a,b / x,u / x,u / y,v / y,", "row 5"),
-        ("a,b / x,u / x,u / y,v /  / z,", "row 6"),
+        ("a,b / x,u / x,u / y,v / y,", "B5.*missing="),
+        ("a,b / x,u / x,u / y,v /  / z,", "B6.*missing="),
         ("x,1,2 / y,3,4", "layout"),
         (",a,b / 0,0,1 / 1,1,1 / 2,1,0 / 3,0,0", "layout"),
         ("a,b,n / x,u,1 / x,,2", "B3"),
-        ("a,b,c,d / x,u,1,2 / x,v,3,4 / y,u,5,6", "y / v"),
+        ("a,b,c,d / x,u,1,2 / x,v,3,4 / y,u,5,6", "'y', 'v'"),
         ("a,b,n / x,u,1,200 / x,v,300", "heading of its own|layout"),
     ],
 )
@@ -176,10 +189,32 @@ def test_every_person_is_counted_and_nothing_else(saved):
     assert read_table(saved("id,a,b / 1,x,u / 2,x,v / 3,y,u / Total,3,3")).sum() == 3
 
 
+def test_variables_sum_a_long_table_and_never_count_its_rows(saved):
+    path = saved(f"meal,late,pupils / {LONG}")
+    with pytest.raises(ValueError, match="count='pupils'"):
+        read_table(path, variables=["meal"])
+    assert read_table(path, variables=["meal"], count="pupils").tolist() == [80, 70]
+
+
+@pytest.mark.parametrize("levels", [("0", "1"), ("007", "07"), ("TRUE", "FALSE"), ("x", "1.200")])
+def test_the_labels_of_a_long_file_stay_as_typed(saved, levels):
+    rows = " / ".join(f"{levels[i % 2]},{'uv'[i % 3 == 0]}" for i in range(600))
+    table = read_table(saved(f"a,b / {rows}"), layout="people", decimal=".")
+    assert (table.levels[0], table.tolist()) == (levels, [[100, 200], [100, 200]])
+
+
+def test_rows_of_a_second_header_are_no_people(saved):
+    rows = " / ".join(f"{'xy'[i % 2]},{'uv'[i % 3 == 0]}" for i in range(12))
+    path = saved(f"Q1,Q2 / Your pet?,Hay fever? / QID1,QID2 / {rows}")
+    with pytest.raises(ValueError, match=r"skip=\[2, 3\]"):
+        read_table(path)
+    assert read_table(path, skip=[2, 3]).sum() == 12
+
+
 def test_too_many_cells_are_refused(saved):
     rows = " / ".join(f"a{i},b{i},c{i}" for i in range(200))
     with pytest.raises(ValueError, match="limit"):
-        read_table(saved(f"a,b,c / {rows}"), layout="people", header=1)
+        read_table(saved(f"a,b,c / {rows}"), layout="people", header=1, variables=["a", "b", "c"])
 
 
 def test_a_misspelt_argument_is_refused(files):

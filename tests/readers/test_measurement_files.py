@@ -12,6 +12,7 @@ CELLS = {
 }
 BESIDE = "state,quiet,music / am,30.5,32 / am,29.5,33.5 / pm,29,30.25 / pm,28.5,31"
 ABOVE = "am,,pm, / quiet,music,quiet,music / 30.5,32,29,30.25 / 29.5,33.5,28.5,31"
+SCORES = "a,y / u,1 / v,4 / u,2 / v,3 / u,6 / v,5"
 
 
 def cells(data, *factors, y="value"):
@@ -93,6 +94,20 @@ def test_a_missing_value_is_kept_and_reported(saved, text, rows):
     assert (len(data), len(data.dropna())) == (rows, rows - 1)
 
 
+def test_a_mistyped_level_is_asked_about(saved):
+    path = saved("a,y / quiet,1 / music,4 / quiet,2 / msuic,3 / music,6 / quiet,5")
+    with pytest.raises(ValueError, match=r"A5.*replace=\{'msuic': 'music'\}"):
+        read_measurements(path)
+    data = read_measurements(path, replace={"msuic": "music"})
+    assert cells(data, "a", y="y") == {"quiet": [1, 2, 5], "music": [4, 3, 6]}
+
+
+def test_numbers_that_count_up_are_no_condition(saved):
+    rows = " / ".join(f",{i},{i * 3 % 11 + 2.5},{i * 5 % 13 + 2.25}" for i in range(1, 9))
+    data = read_measurements(saved(f",Pot,u,v / {rows}"))
+    assert (list(data["condition"].cat.categories), data.attrs["subject"]) == (["u", "v"], "Pot")
+
+
 def test_an_empty_condition_is_kept(saved):
     with pytest.warns(UserWarning, match="row 2, 3 "):
         assert len(read_measurements(saved("u,v,w / 1.5,,2.5 / 2.6,,3.5"))) == 6
@@ -123,6 +138,15 @@ def test_coded_factors_and_ids_stay_as_they_are(saved):
         ("a,y / u,1 / u,3 / mean,2 / v,4 / v,6 / mean,5", {"totals": True}, 14),
         ("a,y / u,1 / U,2 / v,4 / u,5 / v,7 / v,9", {"case": "merge"}, 28),
         ("a,y / u,1 / U,2 / v,4 / v,5", {"case": "merge"}, 12),
+        ("a,y / u,1.5 s / v,2.5 s", {"replace": {"s": ""}}, 4),
+        ("a;y / u;55,5% / v;48,2%", {"replace": {"%": ""}}, 103.7),
+        ("a,y / u,1.5 / v,absent / u,2 / v,3", {"replace": {"absent": ""}, "missing": "drop"}, 6.5),
+        (f"{SCORES} / v,-99", {"replace": {"-99": ""}, "missing": "drop"}, 21),
+        (f"{SCORES} / v,999", {"missing": "keep"}, 1020),
+        ("id;a;y / 101;u;1,234 / 102;v;2,345", {"decimal": ","}, 3.579),
+        (f"{SCORES} / u,5 / v,2 / Media,9", {"totals": True}, 28),
+        ("Vp,y / 1,4 / 2,6 / MW,5 / 3,8 / 4,2 / 5,1 / 6,3 / MW,3.5", {"totals": True}, 24),
+        ("u,v,Zuwachs / 1,5,4 / 3,4,1 / 2,9,7 / 6,8,2 / 4,7,3", {"totals": True}, 49),
         ("10,20 / 11.5,19 / 14,22.5", {"header": 1}, 67),
     ],
 )
@@ -137,7 +161,6 @@ def test_an_ambiguous_file_names_the_argument_that_settles_it(saved, text, argum
     [
         ("a,y / u,1.5 / v,about 2 / w,3.5", "B3"),
         ("a;y / u;1,5 / v;2.5", "B3"),
-        ("a,y / u,1.5 s / v,2.5 s", "units"),
         ("u,v,w / 1.5,2.5,3.5 s / 2.5,3.5,4.5 s", "C2"),
         ("u,x,1.5 / u,z,2.5 / v,x,3.5", "header="),
         ("a,b,y / u,x,30,5 / u,z,29,5 / v,x,31,0 / v,z,32,5", "heading of its own"),

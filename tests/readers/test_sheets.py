@@ -14,7 +14,7 @@ ROSTER = [["学籍番号", "氏名", "メモ"], ["007", " 髙橋, 花 ", '=1+"2"
 def test_cells_come_back_unaltered(tmp_path, encoding, delimiter):
     with (tmp_path / "a.csv").open("w", encoding=encoding, newline="") as file:
         csv.writer(file, delimiter=delimiter).writerows(ROSTER)
-    assert sheets.read_sheet(tmp_path / "a.csv") == (ROSTER, delimiter)
+    assert read_rows(tmp_path / "a.csv") == ROSTER
 
 
 @pytest.mark.parametrize(
@@ -27,6 +27,7 @@ def test_cells_come_back_unaltered(tmp_path, encoding, delimiter):
         ("王伟", "gbk"),
         ("Müller", "cp1252"),
         ("café", "cp1252"),
+        ("Wörter", "cp1252"),
     ],
 )
 def test_short_files_are_decoded(saved, name, encoding):
@@ -34,12 +35,13 @@ def test_short_files_are_decoded(saved, name, encoding):
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"), [("森", "cp932"), ("ﾔﾏﾀﾞ ﾀﾛｳ", "cp932"), ("佐藤", "euc-jp")]
+    ("name", "encoding"),
+    [("森", "cp932"), ("ﾔﾏﾀﾞ ﾀﾛｳ", "cp932"), ("佐藤", "euc-jp")],
 )
 def test_too_little_text_to_tell_asks_for_the_encoding(saved, name, encoding):
     path = saved(f"id,name / 1,{name}", encoding)
     for wrong in None, "ascii", "no such encoding":
-        with pytest.raises(ValueError, match=f'encoding=.*"{encoding}"'):
+        with pytest.raises(ValueError, match=f'encoding="{encoding}"'):
             read_rows(path, encoding=wrong)
     assert read_rows(path, encoding=encoding)[1] == ["1", name]
 

@@ -17,7 +17,7 @@ from checker.grading.lms.table import (
     squeezed,
 )
 from checker.i18n import tr
-from checker.readers.sheets import read_sheet, sheet_names
+from checker.readers.sheets import open_sheet, sheet_names
 
 ID_HEADINGS = (*NUMBER_HEADINGS, "id")
 LIKE_AN_ID = re.compile(r"[\w.+-]*\d[\w.-]*")
@@ -50,10 +50,11 @@ def read_roster(path: Path) -> Roster:
 
 
 def _read_page(path: Path, page: str | None) -> Roster:
-    cells, delimiter = read_sheet(path, page)
+    sheet = open_sheet(path, page)
+    cells = list(sheet.rows)
     width = max(map(len, cells), default=0)
     rows = [row + [""] * (width - len(row)) for row in cells]
-    whole = Table(path.name, path.read_bytes(), rows, delimiter, header=-1, page=page)
+    whole = Table(path.name, path.read_bytes(), rows, sheet.delimiter, header=-1, page=page)
     tables = [replace(whole, header=row) for row in list(whole.body())[:MAX_TITLE_ROWS]]
     # An LMS's list first: a note above its headings may also say "ID".
     for table in tables:
