@@ -19,7 +19,7 @@ from checker.readers.layouts import find_layout
 from checker.readers.sheets import FilePath, open_sheet
 from checker.readers.totals import drop_shares, drop_summary_rows, real_lines
 
-MAX_TABLE_CELLS = 2_000_000
+MAX_CELLS = 2_000_000
 MAX_COUNT = 10**12
 
 
@@ -155,13 +155,9 @@ def _require_labels(labels: list[Column], layers: np.ndarray, summed: bool) -> N
 def _tabulate(factors: Sequence[Any], names: list[str], counts: np.ndarray | None) -> Table:
     codes, levels = zip(*map(pd.factorize, factors), strict=True)
     shape = tuple(map(len, levels))
-    if math.prod(shape) > MAX_TABLE_CELLS or len(shape) > len(ascii_uppercase):
-        message = tr(
-            "The table would pass the limit of {n:,} cells or 26 variables. Pick fewer columns "
-            "with variables=[...].",
-            n=MAX_TABLE_CELLS,
-        )
-        raise ValueError(message)
+    if math.prod(shape) > MAX_CELLS or len(shape) > len(ascii_uppercase):
+        limit = tr("The table would pass the limit of {n:,} cells or 26 variables.", n=MAX_CELLS)
+        raise ValueError(f"{limit} {tr('Pick fewer columns with variables=[...].')}")
     for i, name in enumerate(names):
         if not name or name in names[:i]:
             names[i] = next(x for x in ascii_uppercase[i:] + ascii_uppercase if x not in names)

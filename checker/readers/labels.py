@@ -42,14 +42,14 @@ def misspelling(factor: pd.Categorical) -> tuple[str, ...]:
     sizes = factor.value_counts().drop("", errors="ignore").sort_values(ascending=False)
     rare = sizes.index[sizes <= min(3, sizes.max() / 2)]
     for slip, meant in product(rare[:30], sizes.index[:30]):
-        # Numbered labels and subtotals are meant to be alike.
-        worded = len(slip) > 1 and 2 < len(meant) < 50 and not re.search(r"\d|otal|計", slip)
-        if worded and slip != meant and _shortened(slip[:50]) & _shortened(meant):
+        # Numbered labels and subtotals are meant to be alike, as are 低学年 and 高学年.
+        worded = 4 < len(slip + meant) < 100 and not re.search(r"\d|otal|計", slip)
+        if worded and slip[0] == meant[0] and slip != meant and _cuts(slip) & _cuts(meant):
             return slip, meant
     return ()
 
 
-def _shortened(word: str) -> set[str]:
+def _cuts(word: str) -> set[str]:
     return {word[:i] + word[i + 1 :] for i in range(len(word) + 1)}
 
 

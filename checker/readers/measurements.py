@@ -91,6 +91,8 @@ def read_measurements(
     if report:
         read = tr("Read as {how}: {n:,} rows of {names}.", how=how, n=len(frame), names=list(frame))
         grid.report(f"{read} {tr('Missing values: {n:,}.', n=incomplete.sum())}")
+        if len(frame) > len(grid.lines) and "subject" not in frame.attrs:
+            print(tr('If each row of the file is one person, add subject="person".'))
     return frame
 
 

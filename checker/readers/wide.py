@@ -84,7 +84,7 @@ def stack_conditions(
 
 
 def _look_paired(values: np.ndarray, groups: list[np.ndarray]) -> bool:
-    """Whether a row that is high in one condition is high in the others, by Fisher's z > 2.5.
+    """Whether a row that is high in one condition is high in the others, by Fisher's z > 2.
 
     Such rows are people, and `two_factor` must ask before it counts their values as independent.
     """
@@ -92,7 +92,7 @@ def _look_paired(values: np.ndarray, groups: list[np.ndarray]) -> bool:
     cells = rows.groupby([each[rows.index] for each in groups])
     pairs = (rows - cells.transform("mean")).corr().to_numpy()[np.triu_indices(len(values), 1)]
     z = np.nansum(np.arctanh(0.99 * pairs)) * np.sqrt(max(0, len(rows) - cells.ngroups - 2))
-    return bool(z > 2.5 * np.sqrt(len(pairs)))
+    return bool(z > 2 * np.sqrt(len(pairs)))
 
 
 def _past_the_end(column: Column, groups: list[np.ndarray]) -> np.ndarray:

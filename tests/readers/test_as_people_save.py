@@ -258,9 +258,16 @@ def marked_as_people(path, rows, correlation, seed, headings="uvw"):
 def test_a_wide_file_without_ids_is_marked_when_its_rows_go_together(tmp_path):
     path = tmp_path / "a.csv"
     assert sum(marked_as_people(path, 8, 0.8, seed) for seed in range(40)) >= 36
-    assert sum(marked_as_people(path, 8, 0, seed) for seed in range(40)) <= 1
+    assert sum(marked_as_people(path, 8, 0, seed) for seed in range(40)) <= 3
     assert marked_as_people(path, 4, 0, 1, ["Pre-test", "Post-test"])
     assert marked_as_people(path, 4, 0, 1, ["練習前", "練習後"])
+
+
+def test_the_report_says_when_rows_were_not_taken_for_people(saved, capsys):
+    path = saved("u,v / 1.5,3.5 / 2.6,2.5 / 3.9,3")
+    for given, asks in ({}, True), ({"subject": "person"}, False):
+        read_measurements(path, report=True, **given)
+        assert ('subject="person"' in capsys.readouterr().out) == asks
 
 
 def test_a_column_of_trials_names_nobody(saved):
