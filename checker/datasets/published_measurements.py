@@ -1,14 +1,11 @@
 """Published raw measurements, one a row. Each call makes a fresh copy, in the current language."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import pandas as pd
 
-from checker.datasets.bundled import titles
+from checker.datasets.bundled import DATA, titles
 from checker.i18n import tr, translatable
-
-DATA = Path(__file__).parent / "data"
 
 
 def _rows(name: str, columns: dict[str, Sequence[str] | None]) -> pd.DataFrame:

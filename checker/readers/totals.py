@@ -1,12 +1,13 @@
 """Totals, means and percentages among the data: left out if that is sure, or else asked about."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
 from checker.i18n import tr
-from checker.readers.columns import Column
+from checker.readers.columns import Column, listed
 from checker.readers.grid import Grid
 from checker.readers.labels import fold
 
@@ -116,6 +117,12 @@ def drop_summary_rows(grid: Grid, *, people: bool) -> None:
     """Among people or measurements, only labelled rows at the foot are surely summaries."""
     if grid.options.totals is False:
         return
+    # A short block beyond an empty column holds workings, such as each group's mean.
+    gaps = [b.position for a, b in pairwise(grid.columns) if b.position > a.position + 1]
+    aside = [each for each in grid.columns if gaps and each.position >= gaps[-1]]
+    if any(each.is_numeric for each in aside) and all(each.blank.mean() > 0.6 for each in aside):
+        _confirm(grid.options.totals, str(listed(aside)))
+        grid.drop_columns(aside)
     columns = [column for column in grid.columns if not column.holds_remarks] or grid.columns
     # "Average" and "all" are answers too.
     said = [each.says(_SUM if people and not each.is_identifier else _SUMMARY) for each in columns]

@@ -21,7 +21,7 @@ from checker.exercises.keys import Package
 from checker.grading.course import COURSE_FORMAT, SETTINGS, Course, exclusively, write_whole
 from checker.grading.course.configuration import CONFIG_FILE, HOOKS, config_text, load_config
 from checker.grading.gradebook.nbgraders import open_gradebook, recorded_notebook
-from checker.grading.notebook.roles import grade_id
+from checker.grading.notebook.roles import grade_id, is_answer
 from checker.i18n import language as current_language
 from checker.i18n import tr, using_language
 from checker.terminal import progress
@@ -100,6 +100,8 @@ def add_assignment(course: Course, path: Path, build: Build) -> str:
     files, lines = _files(course, name, package), list(package.notes)
     with exclusively(course):
         _require_marks_to_fit(course, name, package.source)
+        if course.source(name).is_file():
+            _require_same_names(nbformat.read(course.source(name), 4), package.source)
         before = {*files, *_files_added_before(course, name)}
         replaced = [old for old in before if old.is_file() and old.read_bytes() != files.get(old)]
         kept = course.root / "replaced" / name / f"{datetime.now():%Y-%m-%d_%H%M%S_%f}"
@@ -171,6 +173,27 @@ def _require_marks_to_fit(course: Course, name: str, source: NotebookNode) -> No
                 questions=", ".join(moved),
             )
         )
+
+
+def _require_same_names(before: NotebookNode, after: NotebookNode) -> None:
+    """Written questions are numbered in order, and copies may be in students' hands already."""
+    old, new = (
+        {grade_id(x): x.source for x in each.cells if is_answer(x) and x.cell_type == "markdown"}
+        for each in (before, after)
+    )
+    for name, text in old.items():
+        if new.get(name, text) != text and (
+            now := [x for x in new if new[x] == text != old.get(x)]
+        ):
+            raise ValueError(
+                tr(
+                    "The written question {name} would become {other}, and answers to it would be "
+                    'marked under another question. Give it id="{name}", and give each other '
+                    "written question an id= too.",
+                    name=name,
+                    other=now[0],
+                )
+            )
 
 
 class _Generator(GenerateAssignment):

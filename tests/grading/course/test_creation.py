@@ -183,6 +183,24 @@ def test_one_notebook_with_its_data_is_added_and_marked_recorded_or_run(course, 
         assert result.questions[-1].verdict.mistake == (None if is_right else "too_wide")
 
 
+def test_a_written_question_keeps_its_name_when_another_is_put_before_it(course, tmp_path, capsys):
+    def add(*questions):
+        cells = (
+            f"\nWhy?\n\n<!-- #region points=1 {x} -->\n{y}\n<!-- #endregion -->\n"
+            for x, y in questions
+        )
+        (tmp_path / "own.md").write_text(OWN + "".join(cells), encoding="utf-8")
+        return main(["add", str(course.root), str(tmp_path / "own.md")])
+
+    (tmp_path / "own.py").write_text(OWN_KEY, encoding="utf-8")
+    assert add(("", "Frist.")) == add(("", "First.")) == 0
+    before = contents(course.root)
+    assert add(("", "New."), ("", "First.")) == 1
+    assert 'id="interpretation"' in capsys.readouterr().err
+    assert contents(course.root) == before
+    assert add(('id="new"', "New."), ('id="interpretation"', "First.")) == 0
+
+
 @pytest.mark.parametrize(
     ("file", "key", "message"),
     [
