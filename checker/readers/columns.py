@@ -68,7 +68,7 @@ class Column:
         self.sample = [cell for cell in self.cells(slice(SAMPLE_ROWS)) if cell not in NO_NUMBER]
         # Mostly numbers is enough, so that a mistyped one is reported and not taken for a label.
         self.is_numeric = 2 * sum(map(is_number, self.sample)) >= len(self.sample) > 0
-        self.holds_remarks = bool(_REMARKS.fullmatch(fold(self.name)))
+        self.holds_remarks = bool(_REMARKS.fullmatch(fold(self.name))) and not self.is_numeric
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -106,15 +106,17 @@ class Column:
     def is_identifier(self) -> bool:
         """It names people or numbers the rows: its heading says so, or it counts up."""
         whole = [float(cell) for cell in self.sample if cell.isdecimal()]
-        enough = len(whole) > max(3 if self.is_first else 12, len(self.sample) / 2)
-        counts_up = enough and all(np.diff(whole) == 1) and (self.is_first or whole[0] < 2)
+        signs = self.is_first + (whole[:1] < [2])  # it stands first; it starts at 0 or 1
+        enough = len(whole) > max((len(self), 12, 3)[signs], len(self.sample) / 2)
+        counts_up = enough and all(np.diff(whole) == 1)
         return counts_up or bool(_IDENTIFIER.fullmatch(fold(self.name)))
 
     @cached_property
     def unmerged(self) -> "Column":
-        """With the blanks of merged cells filled in: there, no label is typed twice running."""
+        """With merged cells filled in: blanks follow most labels, and none follows itself."""
         typed = ~self.blank
-        if typed[-1] or not typed[0] or typed.sum() < 2 or (typed[1:] & typed[:-1]).any():
+        most = 2 * (typed[:-1] & ~typed[1:]).sum() > typed.sum() > 1
+        if not (typed[0] and most) or (typed[1:] & (self.codes[1:] == self.codes[:-1])).any():
             return self
         return replace(self, codes=self.codes[np.maximum.accumulate(np.arange(len(self)) * typed)])
 

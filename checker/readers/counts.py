@@ -110,7 +110,7 @@ def _add_counts(
     labels, counts = [c.rows(down) for c in labels], [c.rows(down) for c in counts]
     values = values[np.ix_(across, down)]
     _require_counts(grid, counts, values)
-    _require_labels(labels, beside, summed and not cross)
+    _require_labels(labels, beside, summed)
 
     *outer, corner = (column.name for column in labels)
     corner, *split = (part.strip() for part in re.split(r"[\\＼]", corner))
@@ -121,8 +121,7 @@ def _add_counts(
     factors = [np.tile(beside[i], len(counts)) for i in rows]
     factors += [np.repeat(above[i], down.sum()) for i in columns]
     table = _tabulate(factors, [*rows.values(), *columns.values()], values.ravel())
-    if cross and table.size != values.size:
-        present = set(zip(*factors, strict=True))
+    if cross and table.size != len(present := set(zip(*factors, strict=True))):
         absent = next(cell for cell in product(*table.levels) if cell not in present)
         raise ValueError(tr("{cell} has no count. Check its spelling, or add a 0.", cell=absent))
     return table

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, zip_longest
 from typing import Any
 
@@ -23,7 +23,7 @@ MAX_NOTES = 30
 MAX_SHOWN = 12
 _ASIDE = re.compile(r"[(（].*[)）]|(単位|units?) ?[:：].*|[nN] ?[=＝] ?\d+")
 _NOTE = re.compile(r"[*※]|# |(notes?|sources?|n|注|出典|出所|資料|備考)\d? ?[:：=＝)）.]", re.I)
-_SENTENCE = re.compile(r"[#(（注].*|.*[:：=。].*|.*\.|.+ .+ .+|.{21,}|[^ -~]{7,}")
+_SENTENCE = re.compile(r"[#(（注].*|.*[:：=。].*|.+ .+ .+\.|.{40,}")
 
 
 @dataclass
@@ -89,6 +89,7 @@ class Grid:
         beside = self.whole[: columns[0].position]
         is_title = not beside or any(above.get(c.position, "") not in ("", c.name) for c in beside)
         caption = texts.pop() if len(texts) == 1 and not is_title else ""
+        self.header = [self.header[0] - 1] * bool(caption) + self.header
         names = named_layers(layers, [""] * len(layers))
         return names | {min(names): names[min(names)] or name or caption}
 
@@ -114,7 +115,7 @@ class Grid:
         header, data = ", ".join(map(str, self.header)), f"{self.lines[0]}–{self.lines[-1]}"
         print(summary)
         print(tr("Header: row {header}. Data: rows {data}.", header=header, data=data))
-        print(tr("Left out:") if left_out else tr("Nothing was left out."), *left_out, sep="\n  ")
+        print(tr("Left out:") if left_out else tr("All rows were read."), *left_out, sep="\n  ")
 
 
 def require_headings(columns: Sequence[Column], layers: Iterable[Sequence[str]]) -> None:
@@ -154,10 +155,16 @@ def find_grid(sheet: Sheet, header: Header, skip: Skip, options: Options, *, cou
     top = {line: cells for line, cells in rows.items() if line <= found[-1]}
     grid = Grid(whole, whole, top, found, bool(given), options)
     grid.drop_columns(grid.find([each for each in skipped if isinstance(each, str)]))
-    blank = np.all([column.blank for column in grid.columns], axis=0)
-    grid.drop(blank | np.isin(lines, [each for each in skipped if not isinstance(each, str)]))
-    grid.drop(_notes(grid))
+    grid.drop(np.all([column.blank for column in grid.columns], axis=0))
     grid.columns[0].is_first = True
+    unwanted = np.isin(grid.lines, [each for each in skipped if not isinstance(each, str)])
+    for i, column in enumerate(grid.columns):
+        if unwanted.any() and (column.is_first or not column.is_numeric):
+            # A merged cell's label stays with the rest of its group.
+            codes = np.where(np.roll(unwanted, 1), column.unmerged.codes, column.codes)
+            grid.columns[i] = replace(column, codes=codes)
+    grid.drop(unwanted)
+    grid.drop(_notes(grid))
     cells = (each.texts[:10_000] for each in grid.columns if each.is_numeric)
     options.decimal = options.decimal or decimal_mark(cells, sheet.delimiter, counts=counts)
     return grid
@@ -220,6 +227,6 @@ def _notes(grid: Grid) -> np.ndarray:
             notes[i:] = True
         elif others:
             break
-        elif _SENTENCE.fullmatch(text) or (" " in text and lines[i] > lines[i - 1] + 1):
+        elif _SENTENCE.fullmatch(text) or (len(text) > 5 and lines[i] > lines[i - 1] + 1):
             notes[i:] = True
     return notes

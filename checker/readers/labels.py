@@ -42,9 +42,10 @@ def misspelling(factor: pd.Categorical) -> tuple[str, ...]:
     sizes = factor.value_counts().drop("", errors="ignore").sort_values(ascending=False)
     rare = sizes.index[sizes <= min(3, sizes.max() / 2)]
     for slip, meant in product(rare[:30], sizes.index[:30]):
-        # Numbered labels and subtotals are meant to be alike, as are 低学年 and 高学年.
-        worded = 4 < len(slip + meant) < 100 and not re.search(r"\d|otal|計", slip)
-        if worded and slip[0] == meant[0] and slip != meant and _cuts(slip) & _cuts(meant):
+        # Labels such as Class B, 2nd, 高学年 and subtotals are meant to be like others.
+        marks = [re.findall(r"^.|[A-ZＡ-Ｚ\d]", each) for each in (slip, meant)]
+        worded = 4 < len(slip + meant) < 100 and not re.search("otal|計", slip)
+        if worded and slip != meant and marks[0] == marks[1] and _cuts(slip) & _cuts(meant):
             return slip, meant
     return ()
 

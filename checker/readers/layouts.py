@@ -4,6 +4,7 @@ import math
 import re
 
 import numpy as np
+import pandas as pd
 
 from checker.i18n import tr
 from checker.readers.columns import Column, listed
@@ -37,6 +38,9 @@ def find_layout(grid: Grid, kind: str | None, count: str | None, variables: Name
             kind = "cross"
         elif len(named) == 1:
             kind = "long" if chosen or _are_levels(others) else None
+            *parts, whole = (each.numbers for each in right or named)
+            if not kind and len(parts) > 1 and (sum(parts) == whole).all():
+                kind, right = "cross", right[:-1]
         elif rest == free and _is_cross(left, right):
             kind = "cross" if len(right) > 1 else "long"
         elif (chosen and rest != free) or _are_answers(chosen + rest, identified=rest != free):
@@ -55,7 +59,8 @@ def find_layout(grid: Grid, kind: str | None, count: str | None, variables: Name
         raise ValueError(message)
     if kind != "cross":
         grid.require_names(labels + counts)
-        _require_variables([] if chosen or len(labels) == 1 else labels)
+        twice = [c for c in free if c not in rest and kind == "people" and not c.all_differ]
+        _require_variables([] if chosen else twice + (labels if labels[1:] else []))
     elif len(grid.header) == 1 and not _is_corner(left[-1]) and _may_be_counts(counts):
         grid.doubt_header(counts[0].name)
     return kind, labels, counts
@@ -65,7 +70,8 @@ def _identifies_rows(column: Column, columns: list[Column]) -> bool:
     """An ID, or the row numbers that R and pandas write first. A few numbers may be levels."""
     worded = not all(each.is_numeric for each in columns)
     numbers = column.is_first and not column.name and column.is_numeric and worded
-    return (numbers or column.is_identifier) and column.all_differ and (worded or len(column) > 12)
+    varied = column.all_differ or len(column.sizes) > 7
+    return (numbers or column.is_identifier) and varied and (worded or len(column) > 12)
 
 
 def _is_corner(column: Column) -> bool:
@@ -115,6 +121,6 @@ def _may_be_counts(columns: list[Column]) -> bool:
 def _require_variables(labels: list[Column]) -> None:
     for column in labels:
         if len(column.sizes) > (7 if column.is_identifier else max(3, 0.8 * len(column))):
-            again = np.bincount(column.codes)[column.codes] > 1
+            again = pd.Series(column.values[column.codes]).duplicated().to_numpy() & ~column.blank
             problem = tr("Its column seems to name people or rows, and each may come only once.")
-            raise column.refusal(np.flatnonzero(again)[-1:].tolist() or [0], problem)
+            raise column.refusal(again if again.any() else [0], problem)

@@ -16,6 +16,7 @@ from checker.readers.sheets import FilePath, open_sheet
 from checker.readers.totals import drop_derived_columns, drop_summary_rows
 from checker.readers.wide import as_factor, is_filled, stack_conditions
 
+_NUMBER = re.compile(r"-?\d+([.,]\d+ ?\D*)?")
 _TRAIT = re.compile(r"(age|height|weight|year|score)\b|年齢|身長|体重|得点")
 
 
@@ -74,8 +75,8 @@ def read_measurements(
         needed = [each.name for each in measured + chosen + levels + grid.find(subject)]
         how, lines = tr("one row a measurement"), grid.lines
     else:
-        measured = drop_derived_columns(grid, measured)
-        frame, lines = stack_conditions(grid, measured, y or "value", names, subject)
+        conditions = _conditions(grid, drop_derived_columns(grid, measured), chosen)
+        frame, lines = stack_conditions(grid, conditions, y or "value", names, subject)
         how, needed = tr("one column a condition"), list(frame)
     incomplete = np.any([frame[name].isna() for name in needed], axis=0)
     if missing == "drop":
@@ -125,6 +126,14 @@ def _layout(grid: Grid, measured: list[Column]) -> str:
         other=listed(coded or traits or measured)[:1],
     )
     raise ValueError(message)
+
+
+def _conditions(grid: Grid, measured: list[Column], chosen: list[Column]) -> list[Column]:
+    """With the columns to their right that are empty or partly numbers, to be reported as such."""
+    right = [c for c in grid.columns if c.position > measured[0].position and c not in chosen]
+    free = [each for each in right if not (each.is_identifier or each.holds_remarks)]
+    like = [c for c in free if not c.sample or any(map(_NUMBER.fullmatch, c.sample))]
+    return [each for each in grid.columns if each in measured + like]
 
 
 def _values(column: Column, measured: list[Column], chosen: list[Column]) -> Any:

@@ -1,6 +1,7 @@
 """Totals, means and percentages among the data: left out if that is sure, or else asked about."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -23,7 +24,7 @@ _SPREAD = re.compile(r"s\.?d\.?|se|sem|std|stdev|var(iance)?|min|max|n|count|分
 _SHARE = re.compile(r"\(?(row |col |column )?%\)?|percent(age)?|pct|(割合|比率|構成比)( ?\(%\))?")
 _SIGNED = re.compile(r"\(?[\d.,]+ ?%\)?")
 # "% late" and "遅刻率" may be shares. "10%" and "over 50%" are levels.
-_MAYBE_SHARE = re.compile(r"\D*(%|percent|割合|率).*|prop(ortion)?|mean|平均値?")
+_MAYBE_SHARE = re.compile(r"\D*(%|percent|割合).*|.*率( ?\(.*)?|prop(ortion)?|mean|平均値?")
 
 
 def _confirm(totals: bool | None, what: str) -> None:
@@ -38,9 +39,11 @@ def _confirm(totals: bool | None, what: str) -> None:
 
 def drop_shares(grid: Grid) -> None:
     """Leave out percentages beside or under counts: those labelled so, or all with a % sign."""
-    numeric = [each for each in grid.columns if each.is_numeric and not each.is_identifier]
-    if numeric and grid.options.totals is not False:
-        right = [each for each in grid.columns if each.position > numeric[0].position]
+    varied = [each for each in grid.columns if not (each.repeats or each.is_identifier)]
+    if (
+        numeric := [each for each in varied if each.is_numeric]
+    ) and grid.options.totals is not False:
+        right = [each for each in varied if each.position > numeric[0].position]
         signed = [each for each in right if each.sample and (each.says(_SIGNED) | each.blank).all()]
         grid.drop_columns(signed + [each for each in right if _SHARE.fullmatch(fold(each.name))])
         grid.drop(np.any([c.says(_SHARE) for c in grid.columns], axis=0) | numeric[0].says(_SIGNED))
@@ -53,25 +56,30 @@ def real_lines(layers: np.ndarray, counts: np.ndarray, totals: bool | None) -> n
     stems = [_stems(layer) for layer in layers]
     is_total = np.any([pd.Index(x).isin(s) for x, s in zip(layers, stems, strict=True)], axis=0)
     real, counts = ~is_total, np.where(np.isinf(counts), np.nan, counts)
+
+    def wrong_totals() -> Iterator[tuple[int, np.ndarray]]:
+        for line in np.flatnonzero(is_total):
+            over = [stem.get(x, x) for x, stem in zip(layers[:, line], stems, strict=True)]
+            same = [layer == x for layer, x in zip(layers, over, strict=True) if x] or [real]
+            # A grand total under an inner label has had the outer label carried down to it.
+            sums = [counts[np.all([real, *same[i:]], axis=0)].sum(0) for i in range(len(same) + 1)]
+            if all((abs(each - counts[line]) > 0).any() for each in sums):
+                yield line, sums[0]
+
     for i, layer in enumerate(layers):
-        while (level := _derived_level(layers[:, real], counts[real], i)) is not None:
-            if stems[i] and not totals and not _MAYBE_SHARE.fullmatch(fold(level)):
-                break  # The named total is checked against this level and the others.
-            _confirm(totals, repr(level))
-            real &= layer != level
-    for line in [] if totals or np.isnan(counts[real]).any() else np.flatnonzero(is_total):
-        over = [stem.get(x, x) for x, stem in zip(layers[:, line], stems, strict=True)]
-        same = [layer == x for layer, x in zip(layers, over, strict=True) if x]
-        # A grand total under an inner label has had the outer label carried down to it.
-        sums = [counts[np.all([real, *same[i:]], axis=0)].sum(axis=0) for i in range(len(same) + 1)]
-        if all((abs(each - counts[line]) > 0).any() for each in sums):
-            message = tr(
-                "The total {labels!r} does not add up: its cells give {sums}. Correct the file, or "
-                "pass totals=True to ignore totals, or totals=False if this is a real level.",
-                labels=" / ".join(filter(None, layers[:, line])),
-                sums=", ".join(f"{each:.12g}" for each in sums[0][:10]),
-            )
-            raise ValueError(message)
+        # Levels that add up to their total are real, whatever they look like.
+        if not stems[i] or any(wrong_totals()):
+            for level in _derived_levels(layers[:, real], counts[real], i):
+                _confirm(totals, repr(level))
+                real &= layer != level
+    for line, sums in [] if totals else wrong_totals():
+        message = tr(
+            "The total {labels!r} does not add up: its cells give {sums}. Correct the file, or "
+            "pass totals=True to ignore totals, or totals=False if this is a real level.",
+            labels=" / ".join(filter(None, layers[:, line])),
+            sums=", ".join(f"{each:.12g}" for each in sums[:10]),
+        )
+        raise ValueError(message)
     return real
 
 
@@ -83,34 +91,41 @@ def _stems(layer: np.ndarray) -> dict[str, str]:
     return subtotals | {label: "" for label in pd.unique(layer) if TOTAL.fullmatch(fold(label))}
 
 
-def _derived_level(layers: np.ndarray, counts: np.ndarray, variable: int) -> str | None:
-    """A level that is named as a share, or whose numbers are sums or shares of the others'."""
+def _derived_levels(layers: np.ndarray, counts: np.ndarray, variable: int) -> list[str]:
+    """The levels that are named as shares, the last that is a sum, and shares of the rest."""
     level, names = pd.factorize(layers[variable])
-    shares = [name for name in names if _MAYBE_SHARE.fullmatch(fold(name))]
-    shares += [name for name in names[-1:] if fold(name) == "average"]  # elsewhere, it is a level
-    if 0 < len(shares) < len(names):
-        return shares[0]
-    is_last = len(counts) > 2 and names[-1] not in layers[variable, :-1]
-    if is_last and counts[-1].any() and (counts[-1] == counts[:-1].sum(axis=0)).all():
-        return names[-1]
-    if not 1 < len(names) <= MAX_COMPARED_LEVELS:
-        return None
-    others = [*np.delete(layers, variable, axis=0), level * 0]
-    place = pd.Series(level).groupby(others).ngroup()
-    grid = np.zeros((len(names), place.max() + 1, counts.shape[1]))
-    np.add.at(grid, (level, place), np.nan_to_num(counts))
-    grid = grid.reshape(len(names), -1)
-    for i in reversed(range(len(names))):
-        own, rest = grid[i], np.delete(grid, i, axis=0)
-        if len(rest) > 1 and i in (0, len(rest)) and own.any() and (own == rest.sum(axis=0)).all():
-            return names[i]
-        # A share of the other levels together, or of one level's own total.
-        for axis in (0, 1) if len(own) > 2 else (0,):
-            part = rest / rest.sum(axis=axis, keepdims=True).clip(1)
-            close = (abs(100 * part - own) <= 0.5) | (abs(part - own) <= 0.005)
-            if np.ptp(own) and (close.all(axis=1) & (rest != own).any(axis=1)).any():
-                return names[i]
-    return None
+    found = [i for i, name in enumerate(names) if _MAYBE_SHARE.fullmatch(fold(name))]
+    found += [len(names) - 1] * (len(names) > 1 and fold(names[-1]) == "average")
+    found = found if len(found) < len(names) else []
+    if 1 < len(names) <= MAX_COMPARED_LEVELS:
+        place = pd.Series(level).groupby([*np.delete(layers, variable, 0), level * 0]).ngroup()
+        grid = np.zeros((len(names), place.max() + 1, counts.shape[1]))
+        np.add.at(grid, (level, place), np.nan_to_num(counts))
+        rows = {i: row.ravel() for i, row in enumerate(grid) if i not in found and row.any()}
+        for i in [i for i in reversed(rows) if _is_sum(i, rows, grid.size > len(grid))][:1]:
+            found.append(i)
+            del rows[i]
+        found += [i for i in rows if _is_share(rows[i], [rows[j] for j in rows if j != i])]
+    is_last = len(counts) > 2 and counts[-1].any() and level[-1] not in level[:-1]
+    if is_last and (counts[-1] == counts[:-1].sum(axis=0)).all():
+        found.append(level[-1])
+    return [names[i] for i in found]
+
+
+def _is_sum(i: int, rows: dict[int, np.ndarray], anywhere: bool) -> bool:
+    """Whether a level is the sum of those before it or, if it is the first, of those after it."""
+    parts = [rows[j] for j in rows if j < i] or [rows[j] for j in rows if j > i]
+    at_an_end = i in (min(rows), max(rows))
+    return (anywhere or at_an_end) and len(parts) > 1 and (sum(parts) == rows[i]).all()
+
+
+def _is_share(own: np.ndarray, others: list[np.ndarray]) -> bool:
+    """Whether it is one level's share of the levels together, or of that level's own total."""
+    rest = np.reshape(others, (-1, len(own)))
+    axes = (0, 1) if len(own) > 2 else (0,)
+    parts = np.vstack([rest / rest.sum(axis=axis, keepdims=True).clip(1) for axis in axes])
+    close = ((abs(100 * parts - own) <= 0.5) | (abs(parts - own) <= 0.005)).all(axis=1)
+    return bool(np.ptp(own) and close.any() and (rest != own).any(axis=1).all())
 
 
 def drop_summary_rows(grid: Grid, *, people: bool) -> None:
@@ -134,7 +149,8 @@ def drop_summary_rows(grid: Grid, *, people: bool) -> None:
         is_id = column.is_identifier or not (column.is_numeric or column.repeats)
         if is_id and (words := column.says(re.compile(".+"))).mean() < 0.3:
             doubtful |= words & (column.blank.mean() < 0.5)
-    odd = doubtful[-MAX_FOOT:] | _strangers(columns)
+    below = under & ~np.logical_or.accumulate(named[::-1])[::-1]
+    odd = doubtful[-MAX_FOOT:] | _strangers(columns, below if below.sum() < 5 else named)
     doubtful[-MAX_FOOT:] |= np.logical_and.accumulate(odd[::-1])[::-1]
     # A word that comes twice may be a level.
     twice = any(len(set(c.codes[rows])) < rows.sum() for c, rows in zip(columns, said, strict=True))
@@ -144,14 +160,14 @@ def drop_summary_rows(grid: Grid, *, people: bool) -> None:
     grid.drop(doubtful)
 
 
-def _strangers(columns: list[Column]) -> np.ndarray:
+def _strangers(columns: list[Column], below_mean: np.ndarray) -> np.ndarray:
     """Of the last rows, those with no ID, or with no level that another row has."""
     foot = slice(-MAX_FOOT, None)
     no_id = [each.unmerged.blank[foot] for each in columns if each.is_identifier]
-    factors = [each.unmerged for each in columns if not each.is_numeric and each.repeats]
+    factors = [each.unmerged for each in columns if not each.is_numeric]
     sizes = [np.bincount(each.codes)[each.codes[foot]] * ~each.blank[foot] for each in factors]
     most = np.max([columns[0].lines[foot] * 0, *sizes], axis=0)
-    return np.any([(most == 1) & (most.max() > 3), *no_id], axis=0)
+    return np.any([(most == 1) & (below_mean[foot] | (most.max() > 3)), *no_id], axis=0)
 
 
 def _sums_or_means(columns: list[Column]) -> np.ndarray:

@@ -12,8 +12,7 @@ from checker.readers.grid import Grid, Names, require_headings
 from checker.readers.numerals import to_number
 
 PAIRED_ROWS = 5_000
-_WITH_UNIT = re.compile(r"\d+[.,]\d+ ?\D+")
-_IN_TURN = re.compile(r"(?i)\b(before|after|pre|post)([ _-]?test)?\b|[前後]$")
+_IN_TURN = r"\b(before|pre([ _-]?test)?)\b|(?<!午)前\b", r"\b(after|post([ _-]?test)?)\b|後\b"
 
 
 def is_filled(column: Column) -> bool:
@@ -26,22 +25,14 @@ def as_factor(column: Column) -> pd.Categorical:
         column = replace(column, options=replace(column.options, case="keep"))
     factor = column.unmerged.levels()
     absent = [""] if column.options.missing == "keep" else NO_LABEL
-    return factor.remove_categories(factor.categories.intersection(list(absent)))
+    return factor.set_categories(factor.categories.difference(list(absent), sort=False))
 
 
 def stack_conditions(
-    grid: Grid, measured: list[Column], y: str, names: Names, subject: str | None
+    grid: Grid, conditions: list[Column], y: str, names: Names, subject: str | None
 ) -> tuple[pd.DataFrame, np.ndarray]:
     """The conditions one under another, and each value's row."""
-    conditions, beside = [], []
-    for column in grid.columns:
-        amid = measured[0].position < column.position < measured[-1].position
-        with_units = not column.repeats and all(map(_WITH_UNIT.fullmatch, column.sample))
-        # An empty condition is missing data, and one that cannot be read is reported below.
-        if column in measured or ((amid or with_units) and not column.holds_remarks):
-            conditions.append(column)
-        elif is_filled(column):
-            beside.append(column)
+    beside = [each for each in grid.columns if each not in conditions and is_filled(each)]
     values = np.array([column.measurements() for column in conditions])
     # Numbers can name conditions (doses), but not if they lie among the measurements.
     low, high = np.nanmin(values), np.nanmax(values)
@@ -56,12 +47,13 @@ def stack_conditions(
     factors = list(map(as_factor, beside))
     groups = [factor.codes for factor in factors] or [grid.lines * 0]
     people = [title for title, column in zip(titles, beside, strict=True) if column.all_differ]
-    in_turn = any(_IN_TURN.search(label) for layer in layers for label in layer)
-    if subject is None and not people and (in_turn or _look_paired(values, groups)):
+    in_turn = all(re.search(word, " ".join(map(" ".join, layers)), re.I) for word in _IN_TURN)
+    numbered = np.arange(len(grid.lines)) + 1
+    groups = [numbered] if subject and subject not in titles else groups
+    if not subject and not people and (in_turn or _look_paired(values, groups)):
         subject = "subject"
     if subject and subject not in titles:
-        groups = [np.arange(len(grid.lines)) + 1]
-        titles, factors = [subject, *titles], [pd.Categorical(groups[0]), *factors]
+        titles, factors = [subject, *titles], [pd.Categorical(numbered), *factors]
     usual = [f"group{i or ''}" for i in range(len(captions) - 1)] + ["condition"]
     above = [caption or name for caption, name in zip(captions.values(), usual, strict=True)]
     above = [f"{name}_2" if name in titles else name for name in above]

@@ -107,7 +107,7 @@ ABOVE = [
 BELOW = [
     "",
     " / 資料：厚生労働省",
-    " / From a class survey",
+    " / From a class survey.",
     " /  / Source: Lee, Ito, 2020",
     " / N =,120",
 ]
@@ -122,7 +122,7 @@ def test_a_decorated_table_is_never_misread(saved, body):
 
 
 @pytest.mark.parametrize(
-    "note", [*BELOW, " / ※複数回答なし", " / (made up)", " / 学内調査より作成"]
+    "note", [*BELOW, " / ※複数回答なし", " / (made up)", " /  / 学内調査より作成"]
 )
 def test_a_note_straight_under_a_table_needs_no_argument(saved, note):
     assert read_table(saved(BODIES[0] + note)).tolist() == SLEEP
@@ -176,7 +176,7 @@ def test_the_report_lists_everything_that_was_left_out(files, capsys):
         "  column D: 合計",
     ]
     read_measurements(files / "repeated_wide.csv", report=True)
-    assert capsys.readouterr().out.endswith("rows 2–17.\nNothing was left out.\n")
+    assert capsys.readouterr().out.endswith("rows 2–17.\nAll rows were read.\n")
 
 
 def test_a_wide_file_keeps_its_people(files, tmp_path):

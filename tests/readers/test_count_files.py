@@ -39,6 +39,9 @@ def test_the_sample_files(files):
         ",no,yes / d,60 (75%),20 (25%) / r,30 (43%),40 (57%)",
         "meal,no,,yes, / ,n,%,n,% / d,60,75,20,25 / r,30,43,40,57",
         "meal,,no,yes / d,Count,60,20 / ,% of row,75%,25% / r,Count,30,40 / ,% of row,43%,57%",
+        "meal,no,yes,n / d,60,20,80 / r,30,40,70",
+        "post,likes,comments / d,60,20 / r,30,40",
+        ",no,yes,合計 / 効率重視,60,20,80 / 品質重視,30,40,70 / 合計,90,60,150",
         "meal,no,yes / #1 fan,60,20 / #2 fan,30,40",
         "meal,no,%,yes,%,Remarks / d,60,75%,20,25%,ok / r,30,43%,40,57%,",
         f"meal,late,count / {LONG}",
@@ -114,12 +117,11 @@ def test_what_pandas_writes_is_read_back(tmp_path, seed):
         ("dose,no,yes / 1,60,20 / 2,30,40", {"layout": "cross"}, BREAKFAST),
         ("meal,Y,N / d,60,20 / r,30,40", {"layout": "cross"}, BREAKFAST),
         ("meal,10,50 / d,60,20 / r,30,40", {"header": 1}, BREAKFAST),
-        ("meal,no,yes,n / d,60,20,80 / r,30,40,70", {"layout": "cross", "totals": True}, BREAKFAST),
         (",no,yes / d,60,- / r,-,40", {"replace": {"-": 0}}, [[60, 0], [0, 40]]),
         (",no,yes / d,60, / r,,40", {"replace": {"": 0}}, [[60, 0], [0, 40]]),
         (",no,yes / d,60人,20人 / r,30人,４０人", {"replace": {"人": ""}}, BREAKFAST),
         (f"a,b,n / {LONG.replace('r,yes', 'r,yse')}", {"replace": {"yse": "yes"}}, BREAKFAST),
-        ("a / Group A / Group A / Group B / Group A", {"case": "keep"}, [3, 1]),
+        ("a / set a / set a / set b / set a", {"case": "keep"}, [3, 1]),
         ("Seeds (5% salt) / ,no,yes / d,75,25 / r,43,57", {"totals": False}, [[75, 25], [43, 57]]),
         (f"a,b,n / {LONG.replace('r,no', 'r,no.')}", {"replace": {"no.": "no"}}, BREAKFAST),
         (f"a,b,n / {LONG} / Summe,,150", {"totals": True}, BREAKFAST),
@@ -152,6 +154,8 @@ def test_an_ambiguous_file_names_the_argument_that_settles_it(saved, text, argum
         (",no,yes / d,60,20.5 / r,30,40", "C2.*whole number"),
         (",u,u,v / d,60,20,1 / r,30,40,2", "heading"),
         ("meal,no,yes / d,60,20,7 / r,30,40", "D3"),
+        ("a,n / yes,11 / no,20 / I do not know,", "B4"),
+        (",no,yes,Summe,Anteil / d,60,20,80,75 / r,30,40,70,43", "totals=True"),
         ("Share (%) / ,no,yes / d,75,25 / r,43,57", "percentages"),
         (",no (%),yes (%) / d,40,13 / r,20,27", "percentages"),
         ("id,a / " + " / ".join(f"P{i % 9},{'xy'[i % 2]}" for i in range(10)), "A11.*'P0'.*once"),
@@ -188,6 +192,39 @@ def test_every_person_is_counted_and_nothing_else(saved):
     assert read_table(saved("a,b / x,u / x,u / y,v /  / maybe,maybe")).sum() == 4
     assert read_table(saved("a / agree / agree /  / strongly agree")).sum() == 3
     assert read_table(saved("id,a,b / 1,x,u / 2,x,v / 3,y,u / Total,3,3")).sum() == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "total"),
+    [
+        ("colour,count / red,10 / blue,20 / green,30 / Total,60", 60),
+        ("colour,count / red,10 / blue,20 / green,30 / Summe,60", 60),
+        ("shop,good,poor,average,Total / A,10,20,31,61 / B,15,22,18,55", 116),
+        (",no,yes,Summe,Anteil / d,60,20,80,75 / r,30,40,70,43", 150),
+    ],
+)
+def test_leaving_totals_out_keeps_every_real_level(saved, text, total):
+    assert read_table(saved(text), totals=True).sum() == total
+
+
+def test_levels_that_are_percentages_or_alike_are_counted(saved):
+    rows = (f"{i},{i % 2 + 1},{10 + i // 8 * 10}%,{'AB' if i < 2 else 'A'}型" for i in range(16))
+    assert read_table(saved("id,year,discount,blood / " + " / ".join(rows))).shape == (2, 2, 2)
+
+
+def test_a_skipped_row_leaves_its_merged_label_to_its_group(saved):
+    path = saved("a,b,no,yes / A,u,3,4 / ,v,5,11 / B,w,6,2 / ,u,8,9 / ,v,1,7")
+    assert read_table(path, skip=[4]).tolist() == [[[3, 4], [5, 11]], [[8, 9], [1, 7]]]
+
+
+@pytest.mark.parametrize("people", [30, 300])
+def test_a_person_who_comes_twice_is_named(saved, people):
+    rows = (f"{17 if i == 25 else i},{'xy'[i % 2]},{'uv'[i % 3 == 0]}" for i in range(people))
+    path = saved("id,a,b / " + " / ".join(rows))
+    with pytest.raises(ValueError, match=r"A27 holds '17'.*skip=\[27\]"):
+        read_table(path)
+    assert read_table(path, skip=[27]).sum() == people - 1
+    assert read_table(path, variables=["a", "b"]).sum() == people
 
 
 def test_variables_sum_a_long_table_and_never_count_its_rows(saved):

@@ -108,6 +108,31 @@ def test_numbers_that_count_up_are_no_condition(saved):
     assert (list(data["condition"].cat.categories), data.attrs["subject"]) == (["u", "v"], "Pot")
 
 
+def test_levels_keep_their_order_beside_a_missing_one(saved):
+    path = saved("dose,y / low,3.1 / low,3.4 / ,3.3 / high,5.5 / high,5.9 / high,5.1")
+    assert list(read_measurements(path, missing="drop")["dose"].cat.categories) == ["low", "high"]
+
+
+def test_merged_labels_reach_their_groups(saved):
+    path = saved("a,y / am,3.1 / ,3.4 / ,3.3 / noon,4 / pm,9.5 / ,5.9 / ,5.1")
+    groups = {"am": [3.1, 3.4, 3.3], "noon": [4], "pm": [9.5, 5.9, 5.1]}
+    assert cells(read_measurements(path), "a", y="y") == groups
+    assert cells(read_measurements(path, skip=6), "a", y="y") == groups | {"pm": [5.9, 5.1]}
+
+
+@pytest.mark.parametrize(
+    ("text", "given", "shape"),
+    [
+        ("u,g,v / 30.1,1,32.5 / 29.2,1,33.1 / 31.4,2,30.9", {"factors": ["g"]}, (6, 3)),
+        ("u,v / 3,6 / 4,8 / 5,5 / 6,9", {}, (8, 2)),
+        ("午前,午後 / 30.1,32.5 / 29.2,33.1 / 31.4,30.9 / 28.8, / 30.6,", {}, (8, 2)),
+        ("name,u,v / Al,1.5,4 / Bo,3,2.5 / Mean,2.25,3.25 / Spread,1,1", {"totals": True}, (4, 3)),
+    ],
+)
+def test_only_conditions_are_stacked(saved, text, given, shape):
+    assert read_measurements(saved(text), **given).shape == shape
+
+
 def test_an_empty_condition_is_kept(saved):
     with pytest.warns(UserWarning, match="row 2, 3 "):
         assert len(read_measurements(saved("u,v,w / 1.5,,2.5 / 2.6,,3.5"))) == 6
@@ -160,6 +185,7 @@ def test_an_ambiguous_file_names_the_argument_that_settles_it(saved, text, argum
     ("text", "message"),
     [
         ("a,y / u,1.5 / v,about 2 / w,3.5", "B3"),
+        ("u,v,w / 0.3,0.2,0.08 / 0.2,0.3,ND / 0.4,0.1,ND", "C3"),
         ("a;y / u;1,5 / v;2.5", "B3"),
         ("u,v,w / 1.5,2.5,3.5 s / 2.5,3.5,4.5 s", "C2"),
         ("u,x,1.5 / u,z,2.5 / v,x,3.5", "header="),
