@@ -18,8 +18,7 @@ _WHOLE = re.compile(r"-?(0|[1-9]\d*)", re.ASCII)
 _DECIMAL = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?(e-?\d+)?|", re.ASCII)
 _SURELY_DECIMAL = re.compile(r".*\.(\d\d?|\d{4,})|-?0\.\d+")
 _WORD = re.compile(r"(?!true|false|nan|inf)[^\W\d]", re.I)
-
-Coded = tuple[np.ndarray, np.ndarray]
+Coded = tuple[np.ndarray, np.ndarray]  # a column's codes, and its values
 
 
 def trim(cell: str) -> str:
@@ -27,7 +26,7 @@ def trim(cell: str) -> str:
 
 
 def coded_columns(sheet: Sheet, head: list[list[str]], above: int, new: Mapping) -> list[Coded]:
-    """Each column's codes and values. `head` has the rows already taken, and `new` is replace=."""
+    """`head` has the rows already taken from `sheet`, and `new` is the user's replace=."""
     is_long = sheet.path and len(head) >= SAMPLE_ROWS and not new
     if not (columns := _parsed(sheet, head, above) if is_long else None):
         every = zip_longest(*head[above:], *sheet.rows, fillvalue="")

@@ -18,6 +18,7 @@ MAX_LEVELS = 5_000  # more are IDs or free text, and are left as typed
 NO_LABEL = frozenset({"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "欠測"})
 NO_NUMBER = NO_LABEL | set("-–—―−－ー.?") | {"--", "na", "None", "missing", "欠損"}
 MISSING_CODES = (-9999, -999, -99, -9, 99, 999, 9999)
+Columns = list["Column"]
 _IDENTIFIER = re.compile(
     r"(.*[ _]|[^a-z]+)?id|name|subj(ect)?|participant|student|person|respondent|no\.|#|index|trial|"
     r"rep(licate)?|row([ ._]?names?)?|timestamp|タイムスタンプ|"
@@ -28,8 +29,6 @@ _REMARKS = re.compile(r"remarks?|notes|comments?|memo|備考|メモ|コメント
 
 @dataclass
 class Options:
-    """The arguments that settle what a file leaves open."""
-
     totals: bool | None
     case: str | None
     decimal: str | None
@@ -106,10 +105,10 @@ class Column:
     def is_identifier(self) -> bool:
         """It names people or numbers the rows: its heading says so, or it counts up."""
         whole = [float(cell) for cell in self.sample if cell.isdecimal()]
-        signs = self.is_first + (whole[:1] < [2])  # it stands first; it starts at 0 or 1
-        enough = len(whole) > max((len(self), 12, 3)[signs], len(self.sample) / 2)
-        counts_up = enough and all(np.diff(whole) == 1)
-        return counts_up or bool(_IDENTIFIER.fullmatch(fold(self.name)))
+        least = 3 if self.is_first and whole[:1] < [2] else 12
+        counts_up = len(whole) > max(least, len(self.sample) / 2) and all(np.diff(whole) == 1)
+        row_names = self.is_first and self.is_numeric and not self.name  # as R and pandas write
+        return counts_up or row_names or bool(_IDENTIFIER.fullmatch(fold(self.name)))
 
     @cached_property
     def unmerged(self) -> "Column":
@@ -139,11 +138,11 @@ class Column:
                 raise self.refusal(code, problem, instead="")
         return self.numbers
 
-    def levels(self) -> pd.Categorical:
+    def levels(self, *, free_text: bool = False) -> pd.Categorical:
         """The cells as a factor, whose levels are in order of first appearance."""
         codes, used = pd.factorize(self.values[self.codes] if not self.texts.size else self.codes)
         texts = self.texts[used].tolist() if self.texts.size else list(map(str, used.tolist()))
-        if len(texts) > MAX_LEVELS:
+        if free_text or len(texts) > MAX_LEVELS:
             return pd.Categorical.from_codes(codes, texts)
         merged, names = pd.factorize(np.array(unify(texts, self.options.case), dtype=object))
         factor = pd.Categorical.from_codes(merged[codes], names.tolist())

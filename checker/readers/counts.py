@@ -12,7 +12,7 @@ import pandas as pd
 
 from checker.i18n import tr
 from checker.models import Table
-from checker.readers.columns import NO_LABEL, Column, Options, listed, require_one_of
+from checker.readers.columns import NO_LABEL, Columns, Options, listed, require_one_of
 from checker.readers.grid import Grid, Header, Skip, find_grid, require_headings
 from checker.readers.labels import named_layers, nested
 from checker.readers.layouts import find_layout
@@ -75,7 +75,7 @@ def read_table(
     return table
 
 
-def _count_people(grid: Grid, labels: list[Column]) -> Table:
+def _count_people(grid: Grid, labels: Columns) -> Table:
     drop_summary_rows(grid, people=True)
     grid.columns = grid.find(names := [column.name for column in labels])
     alone = np.all([np.bincount(each.codes)[each.codes[:5]] == 1 for each in grid.columns], axis=0)
@@ -96,9 +96,7 @@ def _count_people(grid: Grid, labels: list[Column]) -> Table:
     return _tabulate(factors, names, None)
 
 
-def _add_counts(
-    grid: Grid, labels: list[Column], counts: list[Column], *, cross: bool, summed: bool
-) -> Table:
+def _add_counts(grid: Grid, labels: Columns, counts: Columns, cross: bool, summed: bool) -> Table:
     beside = np.array(nested(column.levels().tolist() for column in labels), dtype=object)
     above = np.array(grid.layers(counts), dtype=object)
     values = np.array([column.numbers for column in counts])
@@ -127,7 +125,7 @@ def _add_counts(
     return table
 
 
-def _require_counts(grid: Grid, counts: list[Column], values: np.ndarray) -> None:
+def _require_counts(grid: Grid, counts: Columns, values: np.ndarray) -> None:
     whole = any((abs(values.sum(axis=axis) - 100) < 2).all() for axis in (0, 1, None))
     if whole and grid.options.totals is not False and re.search("[%％]", str(grid.top)):
         raise ValueError(tr("These look like percentages. If they are counts, pass totals=False."))
@@ -139,7 +137,7 @@ def _require_counts(grid: Grid, counts: list[Column], values: np.ndarray) -> Non
             raise column.refusal(bad, problem, instead="0")
 
 
-def _require_labels(labels: list[Column], layers: np.ndarray, summed: bool) -> None:
+def _require_labels(labels: Columns, layers: np.ndarray, summed: bool) -> None:
     again = pd.DataFrame(layers.T).duplicated().to_numpy()
     for column, layer in zip(labels, layers, strict=True):
         # A blank is no merged cell if the label carried into it repeats a row.

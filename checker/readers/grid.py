@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice, zip_longest
 from typing import Any
 
@@ -19,7 +19,7 @@ Header = int | Sequence[int] | None
 Names = str | Sequence[str] | None
 Skip = int | str | Sequence[int | str]
 
-MAX_NOTES = 30
+MAX_FOOT = 30
 MAX_SHOWN = 12
 _ASIDE = re.compile(r"[(（].*[)）]|(単位|units?) ?[:：].*|[nN] ?[=＝] ?\d+")
 _NOTE = re.compile(r"[*※]|# |(notes?|sources?|n|注|出典|出所|資料|備考)\d? ?[:：=＝)）.]", re.I)
@@ -69,13 +69,8 @@ class Grid:
 
     def doubt_header(self, cell: str) -> None:
         if not self.header_given:
-            message = tr(
-                "{cell!r} could be a heading or data. The table needs one header, at its top. If "
-                "it has one, give its rows, as in header={rows}.",
-                cell=cell,
-                rows=self.header,
-            )
-            raise ValueError(message)
+            ask = tr("Is {cell!r} a heading? A table needs one header, at its top.", cell=cell)
+            raise ValueError(f"{ask} {tr('If it has one, pass header={n}.', n=self.header)}")
 
     def layers(self, columns: Sequence[Column]) -> list[list[str]]:
         """The labels above these columns, in each header row."""
@@ -158,11 +153,8 @@ def find_grid(sheet: Sheet, header: Header, skip: Skip, options: Options, *, cou
     grid.drop(np.all([column.blank for column in grid.columns], axis=0))
     grid.columns[0].is_first = True
     unwanted = np.isin(grid.lines, [each for each in skipped if not isinstance(each, str)])
-    for i, column in enumerate(grid.columns):
-        if unwanted.any() and (column.is_first or not column.is_numeric):
-            # A merged cell's label stays with the rest of its group.
-            codes = np.where(np.roll(unwanted, 1), column.unmerged.codes, column.codes)
-            grid.columns[i] = replace(column, codes=codes)
+    if unwanted.any():  # A merged cell's label stays with the rest of its group.
+        grid.columns = [c.unmerged if c.is_first or not c.is_numeric else c for c in grid.columns]
     grid.drop(unwanted)
     grid.drop(_notes(grid))
     cells = (each.texts[:10_000] for each in grid.columns if each.is_numeric)
@@ -183,7 +175,10 @@ def _is_title(cells: list[str]) -> bool:
 def _header_rows(rows: dict[int, list[str]]) -> list[int]:
     """The first row that is no title, and the next while columns are left undistinguished."""
     lines, cells = list(rows), list(rows.values())
-    start = next((i for i, row in enumerate(cells[:-1]) if not _is_title(row)), 0)
+    # Pairs of a name and a value, as an instrument writes them, end at an empty row.
+    wide = next((i for i, row in enumerate(cells) if len(row) - row.count("") > 2), 0)
+    start = max([0, *(i for i in range(1, wide + 1) if lines[i] > lines[i - 1] + 1)])
+    start = next((i for i in range(start, len(cells) - 1) if not _is_title(cells[i])), 0)
     end = start + 1
     while end < min(len(cells) - 1, start + 5):
         row, edge = cells[end], min(map(_left, cells[end + 1 :]))
@@ -217,7 +212,7 @@ def _notes(grid: Grid) -> np.ndarray:
     notes, lines = np.zeros(len(grid.lines), bool), grid.lines
     if len(grid.columns) == 1 and not grid.columns[0].is_numeric:
         return notes
-    for i in range(len(lines) - 1, max(0, len(lines) - MAX_NOTES), -1):
+    for i in range(len(lines) - 1, max(0, len(lines) - MAX_FOOT), -1):
         (first, text), *rest = ((c, c.cells([i])[0]) for c in grid.columns if not c.blank[i])
         others = [cell for _, cell in rest if cell != text]
         is_data = others and all(map(is_number, others)) and not text.endswith(("=", ":", "："))

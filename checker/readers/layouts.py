@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from checker.i18n import tr
-from checker.readers.columns import Column, listed
+from checker.readers.columns import Column, Columns, listed
 from checker.readers.grid import Grid, Names
 from checker.readers.labels import fold, nested
 from checker.readers.numerals import is_number
 from checker.readers.totals import SUBTOTAL, TOTAL
 
-Layout = tuple[str, list[Column], list[Column]]  # "cross", "long" or "people"; labels; counts
+Layout = tuple[str, Columns, Columns]  # "cross", "long" or "people"; labels; counts
 _COUNT = re.compile(r"(n|counts?|freq(uency|\.)?|number|(観測)?度数|[人件個]数|頻度)( ?\(.*\))?")
 
 
@@ -24,13 +24,10 @@ def find_layout(grid: Grid, kind: str | None, count: str | None, variables: Name
     columns = [each for each in grid.columns if not each.holds_remarks] or grid.columns
     free = [each for each in columns if each not in chosen and not each.blank.all()]
     named = named or [each for each in free if _COUNT.fullmatch(fold(each.name))]
-    rest = [each for each in free if each in named or not _identifies_rows(each, columns)]
+    ids = [each for each in free if each not in named and _identifies_rows(each, columns)]
+    rest = [each for each in free if each not in ids]
+    left, right = _as_cross(columns, chosen, ids)
     last = named if len(named) == 1 else rest[-1:]
-    beside = columns[:-1] if any(each.is_numeric for each in columns) else []
-    texts = [i for i, each in enumerate(beside, 1) if each.sample and not each.is_numeric]
-    unheaded = next((i for i, each in enumerate(columns) if each.name), 1)
-    left = chosen or columns[: max(1, unheaded, *texts)]
-    right = [each for each in columns if each not in left]
     others = chosen or [each for each in rest if each not in last] or left
 
     if kind is None:
@@ -39,11 +36,11 @@ def find_layout(grid: Grid, kind: str | None, count: str | None, variables: Name
         elif len(named) == 1:
             kind = "long" if chosen or _are_levels(others) else None
             *parts, whole = (each.numbers for each in right or named)
-            if not kind and len(parts) > 1 and (sum(parts) == whole).all():
+            if not kind and len(parts) > 1 and np.array_equal(sum(parts), whole):
                 kind, right = "cross", right[:-1]
-        elif rest == free and _is_cross(left, right):
+        elif not ids and _is_cross(left, right):
             kind = "cross" if len(right) > 1 else "long"
-        elif (chosen and rest != free) or _are_answers(chosen + rest, identified=rest != free):
+        elif (chosen and ids) or _are_answers(chosen + rest, identified=bool(ids)):
             kind = "people"
     layouts = {"cross": (left, right), "long": (others, last), "people": (chosen or rest, [])}
     labels, counts = layouts.get(kind or "", ([], []))
@@ -59,40 +56,47 @@ def find_layout(grid: Grid, kind: str | None, count: str | None, variables: Name
         raise ValueError(message)
     if kind != "cross":
         grid.require_names(labels + counts)
-        twice = [c for c in free if c not in rest and kind == "people" and not c.all_differ]
+        twice = [each for each in ids if kind == "people" and not each.all_differ]
         _require_variables([] if chosen else twice + (labels if labels[1:] else []))
     elif len(grid.header) == 1 and not _is_corner(left[-1]) and _may_be_counts(counts):
         grid.doubt_header(counts[0].name)
     return kind, labels, counts
 
 
-def _identifies_rows(column: Column, columns: list[Column]) -> bool:
-    """An ID, or the row numbers that R and pandas write first. A few numbers may be levels."""
-    worded = not all(each.is_numeric for each in columns)
-    numbers = column.is_first and not column.name and column.is_numeric and worded
-    varied = column.all_differ or len(column.sizes) > 7
-    return (numbers or column.is_identifier) and varied and (worded or len(column) > 12)
+def _identifies_rows(column: Column, columns: Columns) -> bool:
+    """In a short table that is all numbers, the first column may hold levels."""
+    plain = len(column) > 12 or not all(each.is_numeric for each in columns)
+    return column.is_identifier and plain and (column.all_differ or len(column.sizes) > 7)
+
+
+def _as_cross(columns: Columns, chosen: Columns, ids: Columns) -> tuple[Columns, Columns]:
+    """The labels run as far as the last column of words, and the counts follow."""
+    beside = columns[:-1] if any(each.is_numeric for each in columns) else []
+    texts = [i for i, each in enumerate(beside, 1) if each.sample and not each.is_numeric]
+    unheaded = next((i for i, each in enumerate(columns) if each.name), 1)
+    left = chosen or columns[: max(1, unheaded, *texts)]
+    return [c for c in left if c not in ids] or left, [c for c in columns if c not in left]
 
 
 def _is_corner(column: Column) -> bool:
     return not column.name or "\\" in fold(column.name)
 
 
-def _are_levels(labels: list[Column]) -> bool:
+def _are_levels(labels: Columns) -> bool:
     """Numbers beside the count column are levels only if the words leave rows undistinguished."""
     words = [column for column in labels if not column.is_numeric]
     coded = all(column.repeats for column in labels if column.is_numeric)
     return len(labels) in (1, len(words)) or (coded and not _is_grid(words))
 
 
-def _are_answers(columns: list[Column], identified: bool) -> bool:
+def _are_answers(columns: Columns, identified: bool) -> bool:
     """Answers repeat, and numbers must be plainly codes: 0, 1 or 2, or a digit beside an ID."""
     codes = set("0123456789" if identified else "012")
     numbers = [set(each.sample) for each in columns if each.is_numeric]
     return all(x <= codes for x in numbers) and (identified or not numbers or columns[0].repeats)
 
 
-def _is_cross(left: list[Column], right: list[Column]) -> bool:
+def _is_cross(left: Columns, right: Columns) -> bool:
     """Labels that make a grid, and then numbers that are more than a few codes."""
     labelled = not left[-1].is_numeric or _is_corner(left[-1])
     cells = {cell for column in right for cell in column.sample if cell[0].isdigit()}
@@ -100,7 +104,7 @@ def _is_cross(left: list[Column], right: list[Column]) -> bool:
     return len(left[0]) > 1 and labelled and not codes and _is_grid(left)
 
 
-def _is_grid(labels: list[Column]) -> bool:
+def _is_grid(labels: Columns) -> bool:
     """Whether the rows, totals aside, all differ and cover most combinations of their labels."""
     if not labels or math.prod(len(each.values) for each in labels) < len(labels[0]) / 2:
         return False
@@ -110,7 +114,7 @@ def _is_grid(labels: list[Column]) -> bool:
     return len(rows) == len(set(map(tuple, rows))) and combinations < 2 * len(rows)
 
 
-def _may_be_counts(columns: list[Column]) -> bool:
+def _may_be_counts(columns: Columns) -> bool:
     """Numbered headings may be the first row of a file with no header, unless they count up."""
     names = [fold(each.name) for each in columns if not TOTAL.fullmatch(fold(each.name))] or [""]
     first = int(names[0]) if names[0].isdecimal() else 0
@@ -118,7 +122,7 @@ def _may_be_counts(columns: list[Column]) -> bool:
     return all(map(is_number, names)) and not counts_up
 
 
-def _require_variables(labels: list[Column]) -> None:
+def _require_variables(labels: Columns) -> None:
     for column in labels:
         if len(column.sizes) > (7 if column.is_identifier else max(3, 0.8 * len(column))):
             again = pd.Series(column.values[column.codes]).duplicated().to_numpy() & ~column.blank

@@ -9,13 +9,15 @@ import numpy as np
 import pandas as pd
 
 from checker.i18n import tr
-from checker.readers.columns import Column, Options, listed, require_one_of
-from checker.readers.grid import Grid, Header, Names, Skip, find_grid
+from checker.readers.columns import NO_LABEL, Column, Columns, Options, listed, require_one_of
+from checker.readers.grid import Grid, Header, Names, Skip, find_grid, require_headings
 from checker.readers.labels import fold
+from checker.readers.numerals import to_number
 from checker.readers.sheets import FilePath, open_sheet
 from checker.readers.totals import drop_derived_columns, drop_summary_rows
-from checker.readers.wide import as_factor, is_filled, stack_conditions
 
+PAIRED_ROWS = 5_000
+_IN_TURN = r"\b(before|pre([ _-]?test)?)\b|(?<!午)前\b", r"\b(after|post([ _-]?test)?)\b|後\b"
 _NUMBER = re.compile(r"-?\d+([.,]\d+ ?\D*)?")
 _TRAIT = re.compile(r"(age|height|weight|year|score)\b|年齢|身長|体重|得点")
 
@@ -62,21 +64,21 @@ def read_measurements(
     drop_summary_rows(grid, people=False)
     chosen = grid.find(factors) + [each for each in grid.columns if each.name == subject]
     target = [column for column in grid.columns if y and fold(column.name) == fold(y)]
-    index = [each for each in grid.columns[:1] if not each.name and each.is_numeric]
-    numeric = [each for each in grid.columns if each.is_numeric and each not in chosen + index]
-    if not (measured := [each for each in numeric if not each.is_identifier] or target):
+    numeric = [each for each in grid.columns if each.is_numeric and each not in chosen]
+    measured = [each for each in numeric if not each.is_identifier] or target
+    if not (measured := measured or [each for each in numeric if not each.is_first][-1:]):
         raise grid.columns[-1].refusal([0], tr("No column holds plain numbers."), instead="")
     if (layout or ("long" if target else "wide" if names else _layout(grid, measured))) == "long":
         measured = grid.find(y) or [each for each in measured if not _is_coded(each)] or measured
-        grid.drop_columns(index)
+        grid.drop_columns([each for each in grid.columns if each.is_identifier and not each.name])
         grid.require_names(grid.columns)
         frame = pd.DataFrame({each.name: _values(each, measured, chosen) for each in grid.columns})
-        levels = [each for each in grid.columns if each.repeats and is_filled(each)]
+        levels = [each for each in grid.columns if each.repeats and _is_filled(each)]
         needed = [each.name for each in measured + chosen + levels + grid.find(subject)]
         how, lines = tr("one row a measurement"), grid.lines
     else:
         conditions = _conditions(grid, drop_derived_columns(grid, measured), chosen)
-        frame, lines = stack_conditions(grid, conditions, y or "value", names, subject)
+        frame, lines = _stack(grid, conditions, y or "value", names, subject)
         how, needed = tr("one column a condition"), list(frame)
     incomplete = np.any([frame[name].isna() for name in needed], axis=0)
     if missing == "drop":
@@ -103,11 +105,11 @@ def _is_coded(column: Column) -> bool:
     return few and column.sizes.min() >= max(2, column.sizes.max() / 3)
 
 
-def _layout(grid: Grid, measured: list[Column]) -> str:
+def _layout(grid: Grid, measured: Columns) -> str:
     if len(measured) == 1 or len(grid.header) > 1:
         return "long" if len(measured) == 1 else "wide"
     others = [each for each in grid.columns if each not in measured and not each.is_identifier]
-    factors = [column for column in others if column.repeats and is_filled(column)]
+    factors = [column for column in others if column.repeats and _is_filled(column)]
     coded = list(filter(_is_coded, measured))
     if len(factors) >= 2 or (len(coded) == len(measured) - 1 and len(coded) + len(factors) >= 2):
         return "long"
@@ -128,7 +130,7 @@ def _layout(grid: Grid, measured: list[Column]) -> str:
     raise ValueError(message)
 
 
-def _conditions(grid: Grid, measured: list[Column], chosen: list[Column]) -> list[Column]:
+def _conditions(grid: Grid, measured: Columns, chosen: Columns) -> Columns:
     """With the columns to their right that are empty or partly numbers, to be reported as such."""
     right = [c for c in grid.columns if c.position > measured[0].position and c not in chosen]
     free = [each for each in right if not (each.is_identifier or each.holds_remarks)]
@@ -136,11 +138,81 @@ def _conditions(grid: Grid, measured: list[Column], chosen: list[Column]) -> lis
     return [each for each in grid.columns if each in measured + like]
 
 
-def _values(column: Column, measured: list[Column], chosen: list[Column]) -> Any:
+def _values(column: Column, measured: Columns, chosen: Columns) -> Any:
     """A column of long data. An ID such as 007 is text."""
     if column in measured:
         return column.measurements()
     plain = column.is_numeric and not any(re.match(r"0\d", text) for text in column.texts)
     if plain and column not in chosen and not np.isinf(numbers := column.unmerged.numbers).any():
         return numbers.astype(np.int64) if (numbers % 1 == 0).all() else numbers
-    return as_factor(column)
+    return _as_factor(column)
+
+
+def _is_filled(column: Column) -> bool:
+    """A factor has a label in most rows, where a column of remarks does not."""
+    return not column.holds_remarks and column.unmerged.blank.mean() < 0.5
+
+
+def _as_factor(column: Column) -> pd.Categorical:
+    factor = column.unmerged.levels(free_text=not _is_filled(column))
+    absent = [""] if column.options.missing == "keep" else NO_LABEL
+    return factor.set_categories(factor.categories.difference(list(absent), sort=False))
+
+
+def _stack(grid: Grid, conditions: Columns, y: str, names: Names, subject: str | None) -> tuple:
+    """A frame of the conditions one under another, and the sheet's row for each value."""
+    beside = [each for each in grid.columns if each not in conditions and _is_filled(each)]
+    values = np.array([column.measurements() for column in conditions])
+    # Numbers can name conditions (doses), but not if they lie among the measurements.
+    low, high = np.nanmin(values), np.nanmax(values)
+    heads = [to_number(column.name, grid.options.decimal) for column in conditions]
+    if len(grid.header) == 1 and all(2 * low - high <= head <= 2 * high - low for head in heads):
+        grid.doubt_header(conditions[0].name)
+    layers = grid.layers(conditions)
+    require_headings(conditions, layers)
+    captions = grid.layer_names(conditions, layers)
+
+    titles = [column.name or ("id" if column.all_differ else "row") for column in beside]
+    factors = list(map(_as_factor, beside))
+    groups = [factor.codes for factor in factors] or [grid.lines * 0]
+    people = [title for title, column in zip(titles, beside, strict=True) if column.all_differ]
+    in_turn = all(re.search(word, " ".join(map(" ".join, layers)), re.I) for word in _IN_TURN)
+    numbered = np.arange(len(grid.lines)) + 1
+    groups = [numbered] if subject and subject not in titles else groups
+    if not subject and not people and (in_turn or _look_paired(values, groups)):
+        subject = "subject"  # so that two_factor asks before it takes the values as independent
+    if subject and subject not in titles:
+        titles, factors = [subject, *titles], [pd.Categorical(numbered), *factors]
+    usual = [f"group{i or ''}" for i in range(len(captions) - 1)] + ["condition"]
+    above = [caption or name for caption, name in zip(captions.values(), usual, strict=True)]
+    above = [f"{name}_2" if name in titles else name for name in above]
+    above = [names] if isinstance(names, str) else list(names or above)
+    if len(above) != len(captions) or len({*titles, *above, y}) != len(titles + above) + 1:
+        message = tr("names= needs one name a header row. These, y= and the headings must differ.")
+        raise ValueError(message)
+    across, row = np.nonzero([~_past_the_end(column, groups) for column in conditions])
+    headings = (pd.Categorical(layers[i], list(dict.fromkeys(layers[i]))) for i in captions)
+    data = [*(each[row] for each in factors), *(each[across] for each in headings)]
+    named = dict(zip(titles + above, data, strict=True))
+    frame = pd.DataFrame(named | {y: values[across, row]}, copy=False)
+    if subject or people:
+        frame.attrs["subject"] = subject or people[0]
+    grid.columns = beside + conditions
+    return frame, grid.lines[row]
+
+
+def _look_paired(values: np.ndarray, groups: list[np.ndarray]) -> bool:
+    """Whether a row that is high in one condition is high in the others, by Fisher's z > 2."""
+    rows = pd.DataFrame(values.T[:PAIRED_ROWS]).dropna()
+    cells = rows.groupby([each[rows.index] for each in groups])
+    pairs = (rows - cells.transform("mean")).corr().to_numpy()[np.triu_indices(len(values), 1)]
+    z = np.nansum(np.arctanh(0.99 * pairs)) * np.sqrt(max(0, len(rows) - cells.ngroups - 2))
+    return bool(z > 2 * np.sqrt(len(pairs)))
+
+
+def _past_the_end(column: Column, groups: list[np.ndarray]) -> np.ndarray:
+    """The blanks under a shorter column, within each group of rows. They are not missing values."""
+    if not column.blank.any():
+        return column.blank
+    filled = pd.Series(~column.blank[::-1]).groupby([each[::-1] for each in groups])
+    return ((filled.cumsum() == 0) & filled.transform("any")).to_numpy()[::-1]

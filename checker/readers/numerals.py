@@ -24,7 +24,7 @@ class StoredNumber(str):
 def _plain(cell: str) -> str:
     # A leading apostrophe is how a spreadsheet is told to keep a number as typed.
     text = (cell if cell.isascii() else cell.translate(_PLAIN)).removeprefix("'")
-    return re.sub(r" ?[(（][\d.,]+ ?[%％][)）]$", "", text) if text.endswith((")", "）")) else text
+    return re.sub(r" ?[(（][\d.,]+ ?[%％]?[)）]$", "", text) if text.endswith((")", "）")) else text
 
 
 def unit_of(cell: str) -> str:

@@ -7,7 +7,6 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,7 +24,7 @@ DELIMITERS = "\t;,|"  # A tie goes to the earlier one: a comma is likelier to be
 XLSX = b"PK\x03\x04"
 NOT_TEXT = (b"%PDF", b"\xd0\xcf\x11\xe0")  # the second is xls, or xlsx with a password
 
-FilePath = str | PathLike[str]
+FilePath = str | Path
 
 
 class Sheet(NamedTuple):
@@ -121,6 +120,8 @@ def _encoding(content: bytes) -> str:
     start = max(0, len(content) - len(content.lstrip(bytes(range(128)))) - 100)
     guesses = chardet.detect_all(content[start : start + 50_000], ignore_threshold=True)
     known = [(ENCODINGS[x], g["confidence"]) for g in guesses if (x := g["encoding"]) in ENCODINGS]
+    if b"\x82" in content or b"\x83" in content:  # These begin CP932's kana, and are not Western.
+        known = [each for each in known if each[0] != "cp1252"]
     choice, best = known[0] if known else ("", 0)
     second = max([0.0005, *(confidence for other, confidence in known if other != choice)])
     return choice if best >= LEAD.get(choice, 0) * second else ""
@@ -139,12 +140,9 @@ def _text_rows(text: str, delimiter: str, name: str) -> Iterator[list[str]]:
     try:
         yield from _within_limit(reader)
     except csv.Error as error:
-        message = tr(
-            "{name} has a misplaced quotation mark or an overlong cell at or before line {line}.",
-            name=name,
-            line=reader.line_num,
-        )
-        raise ValueError(message) from error
+        line = reader.line_num
+        fault = tr("A quotation mark is misplaced, or a cell too long, by line {n}.", n=line)
+        raise ValueError(f"{name}: {fault}") from error
 
 
 @contextmanager

@@ -8,11 +8,10 @@ import numpy as np
 import pandas as pd
 
 from checker.i18n import tr
-from checker.readers.columns import Column, listed
-from checker.readers.grid import Grid
+from checker.readers.columns import Columns, listed
+from checker.readers.grid import MAX_FOOT, Grid
 from checker.readers.labels import fold
 
-MAX_FOOT = 30
 MAX_COMPARED_LEVELS = 50
 _SUM = re.compile(r"(((grand|row|column|sub).?)?(totals?|sum)|[行列]?[合総小集]? ?計)( ?\(.*)?:?")
 TOTAL = re.compile(rf"{_SUM.pattern}|all|overall|σ|全体|総数")
@@ -40,9 +39,8 @@ def _confirm(totals: bool | None, what: str) -> None:
 def drop_shares(grid: Grid) -> None:
     """Leave out percentages beside or under counts: those labelled so, or all with a % sign."""
     varied = [each for each in grid.columns if not (each.repeats or each.is_identifier)]
-    if (
-        numeric := [each for each in varied if each.is_numeric]
-    ) and grid.options.totals is not False:
+    numeric = [each for each in varied if each.is_numeric]
+    if numeric and grid.options.totals is not False:
         right = [each for each in varied if each.position > numeric[0].position]
         signed = [each for each in right if each.sample and (each.says(_SIGNED) | each.blank).all()]
         grid.drop_columns(signed + [each for each in right if _SHARE.fullmatch(fold(each.name))])
@@ -57,7 +55,7 @@ def real_lines(layers: np.ndarray, counts: np.ndarray, totals: bool | None) -> n
     is_total = np.any([pd.Index(x).isin(s) for x, s in zip(layers, stems, strict=True)], axis=0)
     real, counts = ~is_total, np.where(np.isinf(counts), np.nan, counts)
 
-    def wrong_totals() -> Iterator[tuple[int, np.ndarray]]:
+    def wrong_totals() -> Iterator[tuple[np.integer, np.ndarray]]:
         for line in np.flatnonzero(is_total):
             over = [stem.get(x, x) for x, stem in zip(layers[:, line], stems, strict=True)]
             same = [layer == x for layer, x in zip(layers, over, strict=True) if x] or [real]
@@ -95,28 +93,22 @@ def _derived_levels(layers: np.ndarray, counts: np.ndarray, variable: int) -> li
     """The levels that are named as shares, the last that is a sum, and shares of the rest."""
     level, names = pd.factorize(layers[variable])
     found = [i for i, name in enumerate(names) if _MAYBE_SHARE.fullmatch(fold(name))]
-    found += [len(names) - 1] * (len(names) > 1 and fold(names[-1]) == "average")
     found = found if len(found) < len(names) else []
     if 1 < len(names) <= MAX_COMPARED_LEVELS:
         place = pd.Series(level).groupby([*np.delete(layers, variable, 0), level * 0]).ngroup()
         grid = np.zeros((len(names), place.max() + 1, counts.shape[1]))
         np.add.at(grid, (level, place), np.nan_to_num(counts))
         rows = {i: row.ravel() for i, row in enumerate(grid) if i not in found and row.any()}
-        for i in [i for i in reversed(rows) if _is_sum(i, rows, grid.size > len(grid))][:1]:
-            found.append(i)
-            del rows[i]
+        for i in reversed(rows):
+            parts = [rows[j] for j in rows if j < i] or [rows[j] for j in rows if j > i]
+            if len(parts) > 1 and np.array_equal(sum(parts), rows[i]):
+                found, rows = [*found, i], {j: rows[j] for j in rows if j != i}
+                break
         found += [i for i in rows if _is_share(rows[i], [rows[j] for j in rows if j != i])]
     is_last = len(counts) > 2 and counts[-1].any() and level[-1] not in level[:-1]
     if is_last and (counts[-1] == counts[:-1].sum(axis=0)).all():
         found.append(level[-1])
     return [names[i] for i in found]
-
-
-def _is_sum(i: int, rows: dict[int, np.ndarray], anywhere: bool) -> bool:
-    """Whether a level is the sum of those before it or, if it is the first, of those after it."""
-    parts = [rows[j] for j in rows if j < i] or [rows[j] for j in rows if j > i]
-    at_an_end = i in (min(rows), max(rows))
-    return (anywhere or at_an_end) and len(parts) > 1 and (sum(parts) == rows[i]).all()
 
 
 def _is_share(own: np.ndarray, others: list[np.ndarray]) -> bool:
@@ -160,7 +152,7 @@ def drop_summary_rows(grid: Grid, *, people: bool) -> None:
     grid.drop(doubtful)
 
 
-def _strangers(columns: list[Column], below_mean: np.ndarray) -> np.ndarray:
+def _strangers(columns: Columns, below_mean: np.ndarray) -> np.ndarray:
     """Of the last rows, those with no ID, or with no level that another row has."""
     foot = slice(-MAX_FOOT, None)
     no_id = [each.unmerged.blank[foot] for each in columns if each.is_identifier]
@@ -170,7 +162,7 @@ def _strangers(columns: list[Column], below_mean: np.ndarray) -> np.ndarray:
     return np.any([(most == 1) & (below_mean[foot] | (most.max() > 3)), *no_id], axis=0)
 
 
-def _sums_or_means(columns: list[Column]) -> np.ndarray:
+def _sums_or_means(columns: Columns) -> np.ndarray:
     """The rows from one near the foot that is the sum or the mean of every column of numbers."""
     size = len(columns[0])
     numeric = [each for each in columns if each.is_numeric and not each.is_identifier]
@@ -186,14 +178,15 @@ def _sums_or_means(columns: list[Column]) -> np.ndarray:
     return np.zeros(size, bool)
 
 
-def drop_derived_columns(grid: Grid, conditions: list[Column]) -> list[Column]:
+def drop_derived_columns(grid: Grid, conditions: Columns) -> Columns:
     """The conditions without their means, sums and differences: sure if name and numbers agree."""
     real = conditions[:2]
     for column in conditions[2:]:
         rows = np.array([each.numbers[:50] for each in (*real[-20:], column)])
         *known, own = rows[:, np.isfinite(rows).all(axis=0)]
         derived = [a - b for a in known for b in known if a is not b]
-        derived += [f(known[i:], axis=0) for f in (np.mean, np.sum) for i in range(len(known) - 1)]
+        for summary in np.mean, np.sum, np.min, np.max:
+            derived += [summary(known[i:], axis=0) for i in range(len(known) - 1)]
         follows = len(own) > 2 and any(abs(each - own).max() < 0.1 * own.std() for each in derived)
         named = bool(_CHANGE.fullmatch(fold(column.name)))
         if grid.options.totals is False or not (named or follows):

@@ -169,6 +169,7 @@ def test_an_ambiguous_file_names_the_argument_that_settles_it(saved, text, argum
         ("x,1,2 / y,3,4", "layout"),
         (",a,b / 0,0,1 / 1,1,1 / 2,1,0 / 3,0,0", "layout"),
         ("a,b,n / x,u,1 / x,,2", "B3"),
+        ("a,b,n / x,u,1 / x,v,2 / ,u,3 / y,v,4", "A4.*label"),
         ("a,b,c,d / x,u,1,2 / x,v,3,4 / y,u,5,6", "'y', 'v'"),
         ("a,b,n / x,u,1,200 / x,v,300", "heading of its own|layout"),
     ],

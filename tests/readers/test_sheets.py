@@ -83,6 +83,10 @@ def test_an_open_quotation_mark_does_not_swallow_rows(saved):
         read_rows(saved('a,b / 1,"x / 2,y'))
 
 
+def test_the_line_that_names_the_delimiter_is_hidden_as_in_excel(saved):
+    assert read_rows(saved("sep=; / a;b / 1,5;2")) == [["a", "b"], ["1,5", "2"]]
+
+
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(ValueError, match=r"nothing\.csv"):
         read_rows(tmp_path / "nothing.csv")
