@@ -134,8 +134,7 @@ def find_grid(sheet: Sheet, header: Header, skip: Skip, options: Options, *, cou
     rows = {line: cells for line, cells in rows.items() if any(cells)}
     if not rows.keys() >= set(given):
         raise ValueError(tr("header= takes the numbers, from 1, of rows that are not empty."))
-    found = given or (_header_rows(rows) if rows else [])
-    if not found or found[-1] == max(rows):
+    if not rows or (found := given or _header_rows(rows))[-1] == max(rows):
         raise _no_data()
     coded = coded_columns(sheet, head, found[-1], options.replace)
     headings = [rows[line] for line in found]

@@ -41,17 +41,14 @@ def misspelling(factor: pd.Categorical) -> tuple[str, ...]:
     """A rare label that is one letter away from another, with that other."""
     sizes = factor.value_counts().drop("", errors="ignore").sort_values(ascending=False)
     rare = sizes.index[sizes <= min(3, sizes.max() / 2)]
-    for slip, meant in product(rare[:30], sizes.index[:30]):
+    for pair in product(rare[:30], sizes.index[:30]):
         # Labels such as Class B, 2nd, 高学年 and subtotals are meant to be like others.
-        marks = [re.findall(r"^.|[A-ZＡ-Ｚ\d]", each) for each in (slip, meant)]
-        worded = 4 < len(slip + meant) < 100 and not re.search("otal|計", slip)
-        if worded and slip != meant and marks[0] == marks[1] and _cuts(slip) & _cuts(meant):
-            return slip, meant
+        marks = {"".join(re.findall(r"^.|[A-ZＡ-Ｚ\d]", each)) for each in pair}
+        if len(marks) == 1 and 4 < len("".join(pair)) < 100 and not re.search("otal|計", pair[0]):
+            slip, meant = ({x[:i] + x[i + 1 :] for i in range(len(x) + 1)} for x in pair)
+            if slip != meant and slip & meant:
+                return pair
     return ()
-
-
-def _cuts(word: str) -> set[str]:
-    return {word[:i] + word[i + 1 :] for i in range(len(word) + 1)}
 
 
 def nested(layers: Iterable[Sequence[str]]) -> list[list[str]]:

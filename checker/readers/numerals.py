@@ -53,22 +53,17 @@ def decimal_mark(columns: Iterable[Iterable[str]], delimiter: str | None, *, cou
     """The decimal mark of these columns. Asks, by an error, when "1,234" could go either way."""
     typed = [[_plain(x) for x in cells if type(x) is str and is_number(x)] for cells in columns]
     texts = [text for each in typed if re.search("[.,]", "".join(each)) for text in each]
-    if sure := next((marks for marks in map(_marks, texts) if len(marks) == 1), None):
+    if sure := next((each for each in map(_marks, texts) if len(each) == 1), [] if texts else "."):
         return sure[0]
-    if not (unclear := [text for text in texts if re.search("[.,]", text)]):
+    unclear = [text for text in texts if re.search("[.,]", text)]
+    mark, other = ".," if "." in unclear[0] else ",."
+    # A count has no fraction, unless all were given three decimals. Beside 987, 1,234 is larger.
+    padded = mark != delimiter and all(text.endswith(f"{mark}000") for text in texts)
+    hundreds = any(re.fullmatch(r"[+-]?\d{3}", text) for text in texts)
+    if (counts and not padded) or (not counts and hundreds and mark == ","):
+        return other
+    if mark == "." and not (counts or hundreds or delimiter == ";"):
         return "."
-    mark = "." if "." in unclear[0] else ","
-    if counts:
-        # A count has no fraction, unless the cells were all given three decimals: 60.000.
-        grouped = mark == delimiter or not all(text.endswith(f"{mark}000") for text in texts)
-    else:
-        # Beside 987, 1,234 is a thousand and more.
-        grouped = any(re.fullmatch(r"[+-]?\d{3}", text) for text in texts)
-        if mark == "." and not grouped and delimiter != ";":
-            return "."
-        grouped = grouped and mark == ","
-    if grouped:
-        return "." if mark == "," else ","
     message = tr(
         "{cell!r} could have a decimal mark or a thousands separator. Give the file's decimal "
         'mark: decimal="." or decimal=",".',
