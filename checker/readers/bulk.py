@@ -1,6 +1,7 @@
 """The rows under a header, turned into columns: by pandas' parser where the file is long."""
 
 import re
+import warnings
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 from typing import Any
@@ -28,7 +29,9 @@ def trim(cell: str) -> str:
 def coded_columns(sheet: Sheet, head: list[list[str]], above: int, new: Mapping) -> list[Coded]:
     """`head` has the rows already taken from `sheet`, and `new` is the user's replace=."""
     is_long = sheet.path and len(head) >= SAMPLE_ROWS and not new
-    if not (columns := _parsed(sheet, head, above) if is_long else None):
+    with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+        columns = _parsed(sheet, head, above) if is_long else None
+    if not columns:
         every = zip_longest(*head[above:], *sheet.rows, fillvalue="")
         columns = [np.array([_replaced(trim(x), new) for x in cells], object) for cells in every]
     return list(map(_coded, columns))
@@ -52,7 +55,7 @@ def _parsed(sheet: Sheet, head: list[list[str]], above: int) -> list[Any] | None
             sep=sheet.delimiter,
             names=list(kinds),
             skiprows=above,
-            dtype=kinds,
+            dtype={i: kind for i, kind in kinds.items() if kind != "int64"},  # int64 takes 1.000
             na_values={i: [""] for i, kind in kinds.items() if kind == "float64"},
             keep_default_na=False,
             skip_blank_lines=False,
@@ -60,7 +63,8 @@ def _parsed(sheet: Sheet, head: list[list[str]], above: int) -> list[Any] | None
     except (ValueError, OverflowError):
         return None
     # pandas lets an open quotation mark swallow lines.
-    return [frame[i].values for i in frame] if above + len(frame) == sheet.height else None
+    is_whole = above + len(frame) == sheet.height and frame.dtypes.astype(str).to_dict() == kinds
+    return [frame[i].values for i in frame] if is_whole else None
 
 
 def _kind(cells: Sequence[str]) -> str:

@@ -20,11 +20,11 @@ NO_NUMBER = NO_LABEL | set("-–—―−－ー.?") | {"--", "na", "None", "miss
 MISSING_CODES = (-9999, -999, -99, -9, 99, 999, 9999)
 Columns = list["Column"]
 _IDENTIFIER = re.compile(
-    r"(.*[ _]|[^a-z]+)?id|name|subj(ect)?|participant|student|person|respondent|no\.|#|index|trial|"
-    r"rep(licate)?|row([ ._]?names?)?|timestamp|タイムスタンプ|"
-    r".*番号|氏名|名前|被験者|参加者|回答者|試行|回"
+    r"(.*[ _]|[^a-z]+)?id|(subj(ect)?|participant|student|person|respondent|patient|animal|row)"
+    r"([ ._]?(no\.?|names?))?|name|no\.|#|index|trial|rep(licate)?|timestamp|タイムスタンプ|"
+    r".*番号|氏名|名前|(被験者|参加者|回答者|生徒|患者)(no\.?)?|試行|回"
 )
-_REMARKS = re.compile(r"remarks?|notes|comments?|memo|備考|メモ|コメント")
+_REMARKS = re.compile(r"remarks?|comments?|備考|コメント|(?P<maybe>notes|memo|メモ)")
 
 
 @dataclass
@@ -64,10 +64,12 @@ class Column:
         self.name = next(filter(None, reversed(self.headings)), "")
         self.texts = self.values if self.values.dtype == object else self.values[:0]
         self.blank = (self.texts == "" if self.texts.size else np.isnan(self.values))[self.codes]
-        self.sample = [cell for cell in self.cells(slice(SAMPLE_ROWS)) if cell not in NO_NUMBER]
+        first = np.flatnonzero(~self.blank[:50_000])[:SAMPLE_ROWS]
+        self.sample = [cell for cell in self.cells(first) if cell not in NO_NUMBER]
         # Mostly numbers is enough, so that a mistyped one is reported and not taken for a label.
         self.is_numeric = 2 * sum(map(is_number, self.sample)) >= len(self.sample) > 0
-        self.holds_remarks = bool(_REMARKS.fullmatch(fold(self.name))) and not self.is_numeric
+        found = None if self.is_numeric else _REMARKS.fullmatch(fold(self.name))
+        self.holds_remarks = found and not (found["maybe"] and self.repeats and all(self.texts))
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -105,10 +107,13 @@ class Column:
     def is_identifier(self) -> bool:
         """It names people or numbers the rows: its heading says so, or it counts up."""
         whole = [float(cell) for cell in self.sample if cell.isdecimal()]
-        least = 3 if self.is_first and whole[:1] < [2] else 12
-        counts_up = len(whole) > max(least, len(self.sample) / 2) and all(np.diff(whole) == 1)
-        row_names = self.is_first and self.is_numeric and not self.name  # as R and pandas write
-        return counts_up or row_names or bool(_IDENTIFIER.fullmatch(fold(self.name)))
+        if self.is_numeric and 2 * len(whole) < len(self.sample):
+            return False
+        least = 12 if whole[:1] > [1] else 3 - (self.name == "No") if self.is_first else 5
+        gaps = np.diff(whole) - 1  # a number or two may have dropped out
+        counts_up = len(whole) > least and gaps.min() == 0 and gaps.sum() < len(whole) / 4
+        numbered = self.is_numeric and (counts_up or (self.is_first and not self.name))
+        return numbered or bool(_IDENTIFIER.fullmatch(fold(self.name)))
 
     @cached_property
     def unmerged(self) -> "Column":
@@ -126,6 +131,7 @@ class Column:
         found = [np.nan if c in NO_NUMBER else to_number(c, self.options.decimal) for c in cells]
         return np.array(found or self.values, dtype=float)[self.codes]
 
+    @cached_property
     def measurements(self) -> np.ndarray:
         if (bad := np.isinf(self.numbers)).any():
             problem = tr("It is not a number, or its decimal mark differs (see decimal=).")

@@ -14,13 +14,14 @@ from checker.i18n import tr
 from checker.models import Table
 from checker.readers.columns import NO_LABEL, Columns, Options, listed, require_one_of
 from checker.readers.grid import Grid, Header, Skip, find_grid, require_headings
-from checker.readers.labels import named_layers, nested
+from checker.readers.labels import fold, named_layers, nested
 from checker.readers.layouts import find_layout
 from checker.readers.sheets import FilePath, open_sheet
 from checker.readers.totals import drop_shares, drop_summary_rows, real_lines
 
 MAX_CELLS = 2_000_000
 MAX_COUNT = 10**12
+_ONLY_PERCENT = re.compile(r"(?!.*(\bn\b(?! ?=)|count|freq|[人度]数)).*(%|percent)")
 
 
 def read_table(
@@ -69,6 +70,10 @@ def read_table(
     else:
         table = _add_counts(grid, labels, counts, cross=kind == "cross", summed=bool(variables))
         how = tr("a cross-tabulation") if kind == "cross" else tr("one row a cell")
+    around = fold(str([grid.top, grid.whole[0].sample[-3:], options.replace]))
+    whole = any(np.all(abs(table.values.sum(axis) - 100) < 2) for axis in (0, -1, None))
+    if whole and kind != "people" and not layout and _ONLY_PERCENT.match(around):
+        raise ValueError(tr("These look like percentages. If not, pass layout={x!r}.", x=kind))
     if report:
         size, n = " × ".join(map(str, table.shape)), table.sum()
         grid.report(tr("Read as {how}: a {size} table, N = {n:,}.", how=how, size=size, n=n))
@@ -106,9 +111,7 @@ def _add_counts(grid: Grid, labels: Columns, counts: Columns, cross: bool, summe
     grid.columns = labels + counts
     grid.drop(~down if counts else np.ones_like(down))
     labels, counts = [c.rows(down) for c in labels], [c.rows(down) for c in counts]
-    values = values[np.ix_(across, down)]
-    _require_counts(grid, counts, values)
-    _require_labels(labels, beside, summed)
+    _require_cells(labels, beside, counts, summed)
 
     *outer, corner = (column.name for column in labels)
     corner, *split = (part.strip() for part in re.split(r"[\\＼]", corner))
@@ -118,26 +121,19 @@ def _add_counts(grid: Grid, labels: Columns, counts: Columns, cross: bool, summe
         columns = grid.layer_names(counts, above, *split[:1])
     factors = [np.tile(beside[i], len(counts)) for i in rows]
     factors += [np.repeat(above[i], down.sum()) for i in columns]
-    table = _tabulate(factors, [*rows.values(), *columns.values()], values.ravel())
+    values = values[np.ix_(across, down)].ravel()
+    table = _tabulate(factors, [*rows.values(), *columns.values()], values)
     if cross and table.size != len(present := set(zip(*factors, strict=True))):
         absent = next(cell for cell in product(*table.levels) if cell not in present)
         raise ValueError(tr("{cell} has no count. Check its spelling, or add a 0.", cell=absent))
     return table
 
 
-def _require_counts(grid: Grid, counts: Columns, values: np.ndarray) -> None:
-    whole = any((abs(values.sum(axis=axis) - 100) < 2).all() for axis in (0, 1, None))
-    if whole and grid.options.totals is not False and re.search("[%％]", str(grid.top)):
-        raise ValueError(tr("These look like percentages. If they are counts, pass totals=False."))
+def _require_cells(labels: Columns, layers: np.ndarray, counts: Columns, summed: bool) -> None:
     for column in counts:
         if (bad := column.numbers != column.numbers.clip(0, MAX_COUNT).round()).any():
-            problem = tr(
-                "A count is a whole number, 0 or more. For measurements, use read_measurements."
-            )
-            raise column.refusal(bad, problem, instead="0")
-
-
-def _require_labels(labels: Columns, layers: np.ndarray, summed: bool) -> None:
+            why = tr("A count is a whole number, 0 or more. For others, use read_measurements.")
+            raise column.refusal(bad, why, instead="0")
     again = pd.DataFrame(layers.T).duplicated().to_numpy()
     for column, layer in zip(labels, layers, strict=True):
         # A blank is no merged cell if the label carried into it repeats a row.

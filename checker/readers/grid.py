@@ -23,7 +23,7 @@ MAX_FOOT = 30
 MAX_SHOWN = 12
 _ASIDE = re.compile(r"[(（].*[)）]|(単位|units?) ?[:：].*|[nN] ?[=＝] ?\d+")
 _NOTE = re.compile(r"[*※]|# |(notes?|sources?|n|注|出典|出所|資料|備考)\d? ?[:：=＝)）.]", re.I)
-_SENTENCE = re.compile(r"[#(（注].*|.*[:：=。].*|.+ .+ .+\.|.{40,}")
+_SENTENCE = re.compile(r"[#(（注].*|.*\D[:：=。].*|.+ .+ .+\.|.{40,}")
 
 
 @dataclass
@@ -58,7 +58,7 @@ class Grid:
     def drop_columns(self, unwanted: Sequence[Column]) -> None:
         self.columns = [each for each in self.columns if each not in unwanted]
         if not any(column.name for column in self.columns):
-            raise _no_data()
+            raise ValueError(tr("The file has no rows of data under a header."))
 
     def require_names(self, columns: Sequence[Column]) -> None:
         """Refuse a first row that is data, or that leaves a column without a name of its own."""
@@ -121,10 +121,6 @@ def require_headings(columns: Sequence[Column], layers: Iterable[Sequence[str]])
             raise columns[i].refusal([0], problem)
 
 
-def _no_data() -> ValueError:
-    return ValueError(tr("The file has no rows of data under a header."))
-
-
 def find_grid(sheet: Sheet, header: Header, skip: Skip, options: Options, *, counts: bool) -> Grid:
     """`header` is the row number of the headings, or several. `skip` names rows and columns."""
     skipped = [skip] if isinstance(skip, int | str) else list(skip)
@@ -135,7 +131,7 @@ def find_grid(sheet: Sheet, header: Header, skip: Skip, options: Options, *, cou
     if not rows.keys() >= set(given):
         raise ValueError(tr("header= takes the numbers, from 1, of rows that are not empty."))
     if not rows or (found := given or _header_rows(rows))[-1] == max(rows):
-        raise _no_data()
+        raise ValueError(tr("The file has no rows of data under a header."))
     coded = coded_columns(sheet, head, found[-1], options.replace)
     headings = [rows[line] for line in found]
     lines = np.arange(len(coded[0][0])) + found[-1] + 1
@@ -167,8 +163,9 @@ def _left(cells: list[str]) -> int:
 
 def _is_title(cells: list[str]) -> bool:
     """One text, perhaps with a unit beside it, or a line such as "Date:, 1 May"."""
-    texts = [cell for cell in cells if cell and not _ASIDE.fullmatch(cell)]
-    return len(set(texts)) < 2 or (len(texts) == 2 and texts[0].endswith((":", "：")))
+    texts = list(dict.fromkeys(filter(None, cells)))
+    size = len(texts) - any(map(_ASIDE.fullmatch, texts))
+    return size < 2 or (size == 2 and texts[0].endswith((":", "：")))
 
 
 def _header_rows(rows: dict[int, list[str]]) -> list[int]:

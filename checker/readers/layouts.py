@@ -1,6 +1,5 @@
 """Which columns of a file of counts hold labels, and which hold counts."""
 
-import math
 import re
 
 import numpy as np
@@ -64,8 +63,9 @@ def find_layout(grid: Grid, kind: str | None, count: str | None, variables: Name
 
 
 def _identifies_rows(column: Column, columns: Columns) -> bool:
-    """In a short table that is all numbers, the first column may hold levels."""
-    plain = len(column) > 12 or not all(each.is_numeric for each in columns)
+    """In a short table, numbers that count up may be levels or counts."""
+    worded = not all(each.is_numeric for each in columns)
+    plain = len(column) > 12 or (worded and (column.is_first or not column.is_numeric))
     return column.is_identifier and plain and (column.all_differ or len(column.sizes) > 7)
 
 
@@ -106,11 +106,11 @@ def _is_cross(left: Columns, right: Columns) -> bool:
 
 def _is_grid(labels: Columns) -> bool:
     """Whether the rows, totals aside, all differ and cover most combinations of their labels."""
-    if not labels or math.prod(len(each.values) for each in labels) < len(labels[0]) / 2:
+    if not labels or np.prod([len(c.values) for c in labels], dtype=float) < len(labels[0]) / 2:
         return False
     is_total = np.any([each.says(word) for each in labels for word in (TOTAL, SUBTOTAL)], axis=0)
     rows = np.array(nested(column.cells() for column in labels), dtype=object).T[~is_total]
-    combinations = math.prod(len(set(each)) for each in rows.T)
+    combinations = np.prod([len(set(each)) for each in rows.T], dtype=float)
     return len(rows) == len(set(map(tuple, rows))) and combinations < 2 * len(rows)
 
 

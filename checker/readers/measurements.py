@@ -17,7 +17,7 @@ from checker.readers.sheets import FilePath, open_sheet
 from checker.readers.totals import drop_derived_columns, drop_summary_rows
 
 PAIRED_ROWS = 5_000
-_IN_TURN = r"\b(before|pre([ _-]?test)?)\b|(?<!午)前\b", r"\b(after|post([ _-]?test)?)\b|後\b"
+_IN_TURN = r"before|(?<![a-z])pre|(?<![午名])前", r"after|(?<![a-z])post|後"
 _NUMBER = re.compile(r"-?\d+([.,]\d+ ?\D*)?")
 _TRAIT = re.compile(r"(age|height|weight|year|score)\b|年齢|身長|体重|得点")
 
@@ -62,7 +62,8 @@ def read_measurements(
     options = Options(totals, case, decimal, missing, replace or {})
     grid = find_grid(open_sheet(path, sheet, encoding), header, skip, options, counts=False)
     drop_summary_rows(grid, people=False)
-    chosen = grid.find(factors) + [each for each in grid.columns if each.name == subject]
+    people = [each for each in grid.columns if subject and fold(each.name) == fold(subject)]
+    chosen, subject = grid.find(factors) + people, people[0].name if people else subject
     target = [column for column in grid.columns if y and fold(column.name) == fold(y)]
     numeric = [each for each in grid.columns if each.is_numeric and each not in chosen]
     measured = [each for each in numeric if not each.is_identifier] or target
@@ -70,12 +71,15 @@ def read_measurements(
         raise grid.columns[-1].refusal([0], tr("No column holds plain numbers."), instead="")
     if (layout or ("long" if target else "wide" if names else _layout(grid, measured))) == "long":
         measured = grid.find(y) or [each for each in measured if not _is_coded(each)] or measured
-        grid.drop_columns([each for each in grid.columns if each.is_identifier and not each.name])
+        grid.drop_columns(
+            [c for c in grid.columns if not c.name and c.is_identifier and c.all_differ]
+        )
         grid.require_names(grid.columns)
         frame = pd.DataFrame({each.name: _values(each, measured, chosen) for each in grid.columns})
         levels = [each for each in grid.columns if each.repeats and _is_filled(each)]
         needed = [each.name for each in measured + chosen + levels + grid.find(subject)]
         how, lines = tr("one row a measurement"), grid.lines
+        frame.attrs |= {"subject": subject} if subject else {}
     else:
         conditions = _conditions(grid, drop_derived_columns(grid, measured), chosen)
         frame, lines = _stack(grid, conditions, y or "value", names, subject)
@@ -114,8 +118,8 @@ def _layout(grid: Grid, measured: Columns) -> str:
     if len(factors) >= 2 or (len(coded) == len(measured) - 1 and len(coded) + len(factors) >= 2):
         return "long"
     # Conditions share a unit. Height beside weight, or age beside a score, seldom do.
-    values = [column.measurements() for column in drop_derived_columns(grid, measured)]
-    low, high = max(map(np.nanmin, values)), min(map(np.nanmax, values))
+    values = [column.measurements for column in drop_derived_columns(grid, measured)]
+    low, high = max(map(np.fmin.reduce, values)), min(map(np.fmax.reduce, values))
     traits = [column for column in measured if _TRAIT.match(fold(column.name))]
     if not (coded or traits) and (low <= high or 0 < low < 1.5 * high):
         return "wide"
@@ -141,7 +145,7 @@ def _conditions(grid: Grid, measured: Columns, chosen: Columns) -> Columns:
 def _values(column: Column, measured: Columns, chosen: Columns) -> Any:
     """A column of long data. An ID such as 007 is text."""
     if column in measured:
-        return column.measurements()
+        return column.measurements
     plain = column.is_numeric and not any(re.match(r"0\d", text) for text in column.texts)
     if plain and column not in chosen and not np.isinf(numbers := column.unmerged.numbers).any():
         return numbers.astype(np.int64) if (numbers % 1 == 0).all() else numbers
@@ -162,9 +166,9 @@ def _as_factor(column: Column) -> pd.Categorical:
 def _stack(grid: Grid, conditions: Columns, y: str, names: Names, subject: str | None) -> tuple:
     """A frame of the conditions one under another, and the sheet's row for each value."""
     beside = [each for each in grid.columns if each not in conditions and _is_filled(each)]
-    values = np.array([column.measurements() for column in conditions])
+    values = np.array([column.measurements for column in conditions])
     # Numbers can name conditions (doses), but not if they lie among the measurements.
-    low, high = np.nanmin(values), np.nanmax(values)
+    low, high = np.fmin.reduce(values, None), np.fmax.reduce(values, None)
     heads = [to_number(column.name, grid.options.decimal) for column in conditions]
     if len(grid.header) == 1 and all(2 * low - high <= head <= 2 * high - low for head in heads):
         grid.doubt_header(conditions[0].name)

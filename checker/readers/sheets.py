@@ -119,12 +119,10 @@ def _encoding(content: bytes) -> str:
 
     start = max(0, len(content) - len(content.lstrip(bytes(range(128)))) - 100)
     guesses = chardet.detect_all(content[start : start + 50_000], ignore_threshold=True)
-    known = [(ENCODINGS[x], g["confidence"]) for g in guesses if (x := g["encoding"]) in ENCODINGS]
-    if b"\x82" in content or b"\x83" in content:  # These begin CP932's kana, and are not Western.
-        known = [each for each in known if each[0] != "cp1252"]
-    choice, best = known[0] if known else ("", 0)
-    second = max([0.0005, *(confidence for other, confidence in known if other != choice)])
-    return choice if best >= LEAD.get(choice, 0) * second else ""
+    odds = {ENCODINGS.get(str(each["encoding"]), ""): each["confidence"] for each in guesses[::-1]}
+    odds = {"cp932": 0.0} | odds | {"": 0.0005}  # the order settles ties
+    best, second = sorted(odds, key=lambda name: -odds[name])[:2]
+    return best if odds[best] >= LEAD.get(best, 0) * odds[second] else ""
 
 
 def _regular_rows(sample: str, delimiter: str) -> int:

@@ -16,7 +16,8 @@ MAX_COMPARED_LEVELS = 50
 _SUM = re.compile(r"(((grand|row|column|sub).?)?(totals?|sum)|[行列]?[合総小集]? ?計)( ?\(.*)?:?")
 TOTAL = re.compile(rf"{_SUM.pattern}|all|overall|σ|全体|総数")
 SUBTOTAL = re.compile(r"(.+?) ?((sub)?total|[集合小]?計)")
-_SUMMARY = re.compile(rf"{TOTAL.pattern}|(mean|average|avg|median|平均値?|中央値|標準偏差):?")
+_MEAN = r"((.+ )?mean|average|avg|median|.*平均値?|中央値|標準偏差)( ?\(.*)?:?"
+_SUMMARY = re.compile(rf"{TOTAL.pattern}|{_MEAN}")
 _CHANGE = re.compile(rf"{_SUMMARY.pattern}|(diff(erence)?|change|gain|sd)\b.*|.*(差|変化量)")
 # These are levels too (SD rats, N for nitrogen), so they count only under a plainer summary.
 _SPREAD = re.compile(r"s\.?d\.?|se|sem|std|stdev|var(iance)?|min|max|n|count|分散|最[大小]値?")
@@ -38,13 +39,13 @@ def _confirm(totals: bool | None, what: str) -> None:
 
 def drop_shares(grid: Grid) -> None:
     """Leave out percentages beside or under counts: those labelled so, or all with a % sign."""
-    varied = [each for each in grid.columns if not (each.repeats or each.is_identifier)]
-    numeric = [each for each in varied if each.is_numeric]
+    free = [each for each in grid.columns if not each.is_identifier and each.sample]
+    numeric = [each for each in free if each.is_numeric and not _SHARE.fullmatch(fold(each.name))]
     if numeric and grid.options.totals is not False:
-        right = [each for each in varied if each.position > numeric[0].position]
-        signed = [each for each in right if each.sample and (each.says(_SIGNED) | each.blank).all()]
-        grid.drop_columns(signed + [each for each in right if _SHARE.fullmatch(fold(each.name))])
-        grid.drop(np.any([c.says(_SHARE) for c in grid.columns], axis=0) | numeric[0].says(_SIGNED))
+        signed = [c for c in free[1:] if not c.repeats and (c.says(_SIGNED) | c.blank).all()]
+        grid.drop_columns(signed + [c for c in free[1:] if _SHARE.fullmatch(fold(c.name))])
+        labelled = np.any([column.says(_SHARE) for column in grid.columns], axis=0)
+        grid.drop(labelled | numeric[-1].says(_SIGNED))
 
 
 def real_lines(layers: np.ndarray, counts: np.ndarray, totals: bool | None) -> np.ndarray:
@@ -142,7 +143,7 @@ def drop_summary_rows(grid: Grid, *, people: bool) -> None:
         if is_id and (words := column.says(re.compile(".+"))).mean() < 0.3:
             doubtful |= words & (column.blank.mean() < 0.5)
     below = under & ~np.logical_or.accumulate(named[::-1])[::-1]
-    odd = doubtful[-MAX_FOOT:] | _strangers(columns, below if below.sum() < 5 else named)
+    odd = doubtful[-MAX_FOOT:] | _strangers(columns, below if below.sum() < 5 else named, people)
     doubtful[-MAX_FOOT:] |= np.logical_and.accumulate(odd[::-1])[::-1]
     # A word that comes twice may be a level.
     twice = any(len(set(c.codes[rows])) < rows.sum() for c, rows in zip(columns, said, strict=True))
@@ -152,14 +153,15 @@ def drop_summary_rows(grid: Grid, *, people: bool) -> None:
     grid.drop(doubtful)
 
 
-def _strangers(columns: Columns, below_mean: np.ndarray) -> np.ndarray:
+def _strangers(columns: Columns, below_mean: np.ndarray, people: bool) -> np.ndarray:
     """Of the last rows, those with no ID, or with no level that another row has."""
     foot = slice(-MAX_FOOT, None)
     no_id = [each.unmerged.blank[foot] for each in columns if each.is_identifier]
     factors = [each.unmerged for each in columns if not each.is_numeric]
     sizes = [np.bincount(each.codes)[each.codes[foot]] * ~each.blank[foot] for each in factors]
     most = np.max([columns[0].lines[foot] * 0, *sizes], axis=0)
-    return np.any([(most == 1) & (below_mean[foot] | (most.max() > 3)), *no_id], axis=0)
+    telling = most.max() > 3 and sum(each.repeats for each in factors) > people
+    return np.any([(most == 1) & (below_mean[foot] | telling), *no_id], axis=0)
 
 
 def _sums_or_means(columns: Columns) -> np.ndarray:
@@ -173,25 +175,26 @@ def _sums_or_means(columns: Columns) -> np.ndarray:
             last = np.array([each.numbers[row] for each in numeric])
             gap = np.minimum(abs(above.mean(axis=0) - last), abs(above.sum(axis=0) - last))
             # A value met before, as a whole mean may be, is a measurement like the others.
-            if (gap < 0.03 * above.std(axis=0)).filled(False).all() and not (above == last).any():
+            is_new = not (above == last).any(axis=0).all()
+            if (gap < 0.03 * above.std(axis=0)).filled(False).all() and is_new:
                 return np.arange(size) >= row
     return np.zeros(size, bool)
 
 
 def drop_derived_columns(grid: Grid, conditions: Columns) -> Columns:
     """The conditions without their means, sums and differences: sure if name and numbers agree."""
-    real = conditions[:2]
-    for column in conditions[2:]:
+    real = [each for each in conditions if not _CHANGE.fullmatch(fold(each.name))][:2]
+    for column in [each for each in conditions if each not in real]:
         rows = np.array([each.numbers[:50] for each in (*real[-20:], column)])
         *known, own = rows[:, np.isfinite(rows).all(axis=0)]
         derived = [a - b for a in known for b in known if a is not b]
         for summary in np.mean, np.sum, np.min, np.max:
             derived += [summary(known[i:], axis=0) for i in range(len(known) - 1)]
         follows = len(own) > 2 and any(abs(each - own).max() < 0.1 * own.std() for each in derived)
-        named = bool(_CHANGE.fullmatch(fold(column.name)))
+        named = bool(_CHANGE.fullmatch(fold(column.name))) and (follows or column in conditions[2:])
         if grid.options.totals is False or not (named or follows):
             real.append(column)
         elif named != follows:
             _confirm(grid.options.totals, repr(column.name))
     grid.drop_columns([column for column in conditions if column not in real])
-    return real
+    return [column for column in conditions if column in real] or conditions

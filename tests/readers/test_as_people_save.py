@@ -259,8 +259,8 @@ def test_a_wide_file_without_ids_is_marked_when_its_rows_go_together(tmp_path):
     path = tmp_path / "a.csv"
     assert sum(marked_as_people(path, 8, 0.8, seed) for seed in range(40)) >= 36
     assert sum(marked_as_people(path, 8, 0, seed) for seed in range(40)) <= 3
-    assert marked_as_people(path, 4, 0, 1, ["Pre-test", "Post-test"])
-    assert marked_as_people(path, 4, 0, 1, ["練習前", "練習後"])
+    assert marked_as_people(path, 4, 0, 1, ["preRT", "rt_post"])
+    assert marked_as_people(path, 4, 0, 1, ["事前テスト", "事後テスト"])
 
 
 def test_the_report_says_when_rows_were_not_taken_for_people(saved, capsys):

@@ -40,6 +40,8 @@ def test_the_sample_files(files):
         "meal,no,,yes, / ,n,%,n,% / d,60,75,20,25 / r,30,43,40,57",
         "meal,,no,yes / d,Count,60,20 / ,% of row,75%,25% / r,Count,30,40 / ,% of row,43%,57%",
         "meal,no,yes,n / d,60,20,80 / r,30,40,70",
+        "test,(+),(-) / d,60,20 / r,30,40",
+        "a,b,n,% / d,no,60,30% / d,yes,20,20% / r,no,30,20% / r,yes,40,30%",
         "post,likes,comments / d,60,20 / r,30,40",
         ",no,yes,合計 / 効率重視,60,20,80 / 品質重視,30,40,70 / 合計,90,60,150",
         "meal,no,yes / #1 fan,60,20 / #2 fan,30,40",
@@ -122,7 +124,11 @@ def test_what_pandas_writes_is_read_back(tmp_path, seed):
         (",no,yes / d,60人,20人 / r,30人,４０人", {"replace": {"人": ""}}, BREAKFAST),
         (f"a,b,n / {LONG.replace('r,yes', 'r,yse')}", {"replace": {"yse": "yes"}}, BREAKFAST),
         ("a / set a / set a / set b / set a", {"case": "keep"}, [3, 1]),
-        ("Seeds (5% salt) / ,no,yes / d,75,25 / r,43,57", {"totals": False}, [[75, 25], [43, 57]]),
+        (
+            "Seeds (5% salt) / ,no,yes / d,75,25 / r,43,57",
+            {"layout": "cross"},
+            [[75, 25], [43, 57]],
+        ),
         (f"a,b,n / {LONG.replace('r,no', 'r,no.')}", {"replace": {"no.": "no"}}, BREAKFAST),
         (f"a,b,n / {LONG} / Summe,,150", {"totals": True}, BREAKFAST),
         ("id,age,a / 1,20,x / 2,21,y / 3,20,x / 4,21,x", {"variables": ["a"]}, [3, 1]),
@@ -156,6 +162,8 @@ def test_an_ambiguous_file_names_the_argument_that_settles_it(saved, text, argum
         ("meal,no,yes / d,60,20,7 / r,30,40", "D3"),
         ("a,n / yes,11 / no,20 / I do not know,", "B4"),
         (",no,yes,Summe,Anteil / d,60,20,80,75 / r,30,40,70,43", "totals=True"),
+        ("性別,はい,いいえ / 男,60,40 / 女,25,75 / ※数値は％", "percentages"),
+        ("hour,yes,no / 8:00,3,4 / 8:30,5,9 / 9:00,,", "B4"),
         ("Share (%) / ,no,yes / d,75,25 / r,43,57", "percentages"),
         (",no (%),yes (%) / d,40,13 / r,20,27", "percentages"),
         ("id,a / " + " / ".join(f"P{i % 9},{'xy'[i % 2]}" for i in range(10)), "A11.*'P0'.*once"),
@@ -211,6 +219,31 @@ def test_leaving_totals_out_keeps_every_real_level(saved, text, total):
 def test_levels_that_are_percentages_or_alike_are_counted(saved):
     rows = (f"{i},{i % 2 + 1},{10 + i // 8 * 10}%,{'AB' if i < 2 else 'A'}型" for i in range(16))
     assert read_table(saved("id,year,discount,blood / " + " / ".join(rows))).shape == (2, 2, 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "shape", "total"),
+    [
+        ("blood,n,% / A,40,40% / O,30,30% / B,20,20% / AB,10,10%", (4,), 100),
+        (",yes n (%),no n (%) / a,60 (60%),40 (40%) / b,25 (25%),75 (75%)", (2, 2), 200),
+        ("dose,dead,alive / " + " / ".join(f"{i}mg,{i},{9 - i}" for i in range(6)), (6, 2), 54),
+        ("answer / yes / yes / yes / yes / no", (2,), 5),
+        ("性別,メモ / 男,あり / 女,なし / 男,なし / 女,なし / 男,あり", (2, 2), 5),
+    ],
+)
+def test_tidy_files_need_no_argument(saved, text, shape, total):
+    table = read_table(saved(text))
+    assert (table.shape, table.sum()) == (shape, total)
+
+
+def test_a_dose_with_a_percent_sign_is_a_level(saved):
+    path = saved("salt,alive,dead / 0,14,1 / 0.5,12,4 / 1%,7,9")
+    assert read_table(path, layout="cross").sum() == 47
+
+
+def test_a_thousand_far_down_a_long_file(saved):
+    rows = " / ".join(f"t{i};{i}" for i in range(300))
+    assert read_table(saved(f"town;n / {rows} / last;1.000")).sum() == sum(range(300)) + 1000
 
 
 def test_a_skipped_row_leaves_its_merged_label_to_its_group(saved):

@@ -113,6 +113,13 @@ def test_levels_keep_their_order_beside_a_missing_one(saved):
     assert list(read_measurements(path, missing="drop")["dose"].cat.categories) == ["low", "high"]
 
 
+def test_people_who_were_named_when_reading_are_not_forgotten(saved):
+    rows = (f"{who},{who < 'c'},{t},{ord(who) % 7 + len(t)}" for who in "abcd" for t in ("x", "yy"))
+    data = read_measurements(saved("pupil,g,t,y / " + " / ".join(rows)), subject="pupil")
+    with pytest.raises(ValueError, match="subject='pupil'"):
+        models.two_factor(data, "y", "g", "t")
+
+
 def test_merged_labels_reach_their_groups(saved):
     path = saved("a,y / am,3.1 / ,3.4 / ,3.3 / noon,4 / pm,9.5 / ,5.9 / ,5.1")
     groups = {"am": [3.1, 3.4, 3.3], "noon": [4], "pm": [9.5, 5.9, 5.1]}
@@ -124,6 +131,20 @@ def test_merged_labels_reach_their_groups(saved):
     ("text", "given", "shape"),
     [
         ("u,g,v / 30.1,1,32.5 / 29.2,1,33.1 / 31.4,2,30.9", {"factors": ["g"]}, (6, 3)),
+        ("id,mean,u,v / 1,2,1,3 / 2,5,4,6 / 3,4.5,2,7", {}, (6, 3)),
+        ("student,teacher / 30.5,29.8 / 25.5,31.6 / 31.2,27", {}, (6, 2)),
+        ("No,u,v / 1,1.5,2.5 / 2,2.6,3.5 / 3,3.9,3", {}, (6, 3)),
+        (
+            "g,mouse,u,v / "
+            + " / ".join(
+                f"{'ab'[i > 3]},{i},{i * 3 % 8}.5,{i * 5 % 9}.1" for i in (1, 2, 3, 5, 6, 7)
+            ),
+            {},
+            (12, 4),
+        ),
+        ("Pupil,u,v / 7,6.5,8.5 / 3,7.6,4.5", {"subject": "pupil"}, (4, 3)),
+        (f"{BESIDE} / 平均（秒）,29.4,31.7", {}, (8, 3)),
+        ("good,average,poor / 3.5,2.5,4.5 / 1.5,4.5,2 / 5,1,3", {}, (9, 2)),
         ("u,v / 3,6 / 4,8 / 5,5 / 6,9", {}, (8, 2)),
         ("午前,午後 / 30.1,32.5 / 29.2,33.1 / 31.4,30.9 / 28.8, / 30.6,", {}, (8, 2)),
         ("name,u,v / Al,1.5,4 / Bo,3,2.5 / Mean,2.25,3.25 / Spread,1,1", {"totals": True}, (4, 3)),
@@ -172,6 +193,7 @@ def test_coded_factors_and_ids_stay_as_they_are(saved):
         (f"{SCORES} / u,5 / v,2 / Media,9", {"totals": True}, 28),
         ("Vp,y / 1,4 / 2,6 / MW,5 / 3,8 / 4,2 / 5,1 / 6,3 / MW,3.5", {"totals": True}, 24),
         ("u,v,Zuwachs / 1,5,4 / 3,4,1 / 2,9,7 / 6,8,2 / 4,7,3", {"totals": True}, 49),
+        ("u,v / 30,32 / 28,35 / 32,31 / 30,33 / 30,32.75", {"totals": True}, 251),
         ("10,20 / 11.5,19 / 14,22.5", {"header": 1}, 67),
     ],
 )
@@ -186,6 +208,7 @@ def test_an_ambiguous_file_names_the_argument_that_settles_it(saved, text, argum
     [
         ("a,y / u,1.5 / v,about 2 / w,3.5", "B3"),
         ("u,v,w / 0.3,0.2,0.08 / 0.2,0.3,ND / 0.4,0.1,ND", "C3"),
+        (",t,y / 1,pre,5 / 1,post,8.5 / 2,pre,6 / 2,post,7", "A2.*heading"),
         ("a;y / u;1,5 / v;2.5", "B3"),
         ("u,v,w / 1.5,2.5,3.5 s / 2.5,3.5,4.5 s", "C2"),
         ("u,x,1.5 / u,z,2.5 / v,x,3.5", "header="),
