@@ -166,7 +166,7 @@ class Column:
             fix = {unit_of(cell) or cell: "" if unit_of(cell) else instead for cell in cells[:5]}
             parts.append(tr("Correct the file, or pass replace={fix}.", fix=fix))
         skip = tr("skip={rows} leaves out the row, skip={name} the column.", rows=lines, name=name)
-        return ValueError(" ".join([*parts, skip]))
+        return ValueError(" ".join([*parts, skip]).replace("。 ", "。"))
 
 
 def letters(position: int) -> str:
