@@ -39,8 +39,8 @@ def coded_columns(sheet: Sheet, head: list[list[str]], above: int, new: Mapping)
 
 def _replaced(cell: str, new: Mapping[str, str]) -> str:
     """A whole cell can be replaced, and a unit removed. Blanks are replaced only among numbers."""
-    if new and new.get(unit := unit_of(cell)) == "":
-        return cell.removesuffix(unit).strip()
+    if new and (unit := unit_of(cell)) and new.get(unit) == "":
+        return cell.replace(unit, "").strip()
     return cell and new.get(cell, cell)
 
 

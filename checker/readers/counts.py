@@ -1,6 +1,5 @@
 """A table of counts from someone's own file."""
 
-import math
 import re
 from collections.abc import Mapping, Sequence
 from itertools import compress, product
@@ -148,11 +147,11 @@ def _require_cells(labels: Columns, layers: np.ndarray, counts: Columns, summed:
 def _tabulate(factors: Sequence[Any], names: list[str], counts: np.ndarray | None) -> Table:
     codes, levels = zip(*map(pd.factorize, factors), strict=True)
     shape = tuple(map(len, levels))
-    if math.prod(shape) > MAX_CELLS or len(shape) > len(ascii_uppercase):
+    if np.prod(shape, dtype=float) > MAX_CELLS or len(shape) > len(ascii_uppercase):
         limit = tr("The table would pass the limit of {n:,} cells or 26 variables.", n=MAX_CELLS)
         raise ValueError(f"{limit} {tr('Pick fewer columns with variables=[...].')}")
     for i, name in enumerate(names):
         if not name or name in names[:i]:
             names[i] = next(x for x in ascii_uppercase[i:] + ascii_uppercase if x not in names)
-    cells = np.bincount(np.ravel_multi_index(codes, shape), counts, math.prod(shape))
+    cells = np.bincount(np.ravel_multi_index(codes, shape), counts, np.prod(shape))
     return Table(cells.astype(np.int64).reshape(shape), names, [each.tolist() for each in levels])

@@ -41,7 +41,8 @@ def find_layout(grid: Grid, kind: str | None, count: str | None, variables: Name
             kind = "cross" if len(right) > 1 else "long"
         elif (chosen and ids) or _are_answers(chosen + rest, identified=bool(ids)):
             kind = "people"
-    layouts = {"cross": (left, right), "long": (others, last), "people": (chosen or rest, [])}
+    answers = [each for each in rest if len(each.sizes) > 1 or len(rest) < 3]
+    layouts = {"cross": (left, right), "long": (others, last), "people": (chosen or answers, [])}
     labels, counts = layouts.get(kind or "", ([], []))
     if not (kind and labels and (counts or kind == "people")):
         message = tr(

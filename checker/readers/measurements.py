@@ -71,9 +71,7 @@ def read_measurements(
         raise grid.columns[-1].refusal([0], tr("No column holds plain numbers."), instead="")
     if (layout or ("long" if target else "wide" if names else _layout(grid, measured))) == "long":
         measured = grid.find(y) or [each for each in measured if not _is_coded(each)] or measured
-        grid.drop_columns(
-            [c for c in grid.columns if not c.name and c.is_identifier and c.all_differ]
-        )
+        grid.drop_columns([c for c in numeric if not c.name and c.is_identifier and c.all_differ])
         grid.require_names(grid.columns)
         frame = pd.DataFrame({each.name: _values(each, measured, chosen) for each in grid.columns})
         levels = [each for each in grid.columns if each.repeats and _is_filled(each)]

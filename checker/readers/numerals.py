@@ -28,8 +28,9 @@ def _plain(cell: str) -> str:
 
 
 def unit_of(cell: str) -> str:
-    """What follows a number, as in 7.4 cm or 27人."""
-    return found[1] if (found := re.fullmatch(r"-?\d[\d.,]*\s*([^\d.,\s]+)", cell)) else ""
+    """What stands beside a number, as in 7.4 cm, 27人 or ¥1,828."""
+    found = re.fullmatch(r"([$£€¥￥]?)-?\d[\d.,]*\s*([^\d.,\s]*)", cell)
+    return found[1] or found[2] if found else ""
 
 
 def _marks(cell: str) -> list[str]:

@@ -53,7 +53,8 @@ def open_sheet(path: FilePath, sheet: str | int | None, encoding: str | None = N
         return Sheet(_xlsx_rows(content, sheet, name))
     text = _decode(content, encoding := encoding or _encoding(content), name)
     text = re.sub(r'\A\ufeff?("?sep=."?(\r\n?|\n))?', "", text)  # Excel hides its "sep=;" line
-    delimiter = max(DELIMITERS, key=lambda each: _regular_rows(text[:100_000], each))
+    marks = " " if re.match(r'"[^"]*" "', text) else DELIMITERS  # as R's write.table has it
+    delimiter = max(marks, key=lambda each: _regular_rows(text[:100_000], each))
     height = text.count("\n") + (not text.endswith("\n"))
     return Sheet(_text_rows(text, delimiter, name), delimiter, path, encoding, height)
 
