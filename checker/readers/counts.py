@@ -139,9 +139,8 @@ def _require_cells(labels: Columns, layers: np.ndarray, counts: Columns, summed:
         if (blank := (layer == "") | (column.blank & again.any())).any():
             raise column.refusal(blank, tr("It needs a label."))
     if again.any() and not summed:
-        names = listed(labels)
-        problem = tr("Its row repeats another's levels. variables={all} sums them.", all=names)
-        raise labels[0].refusal(again, problem)
+        why = tr("Its row repeats another's levels. variables={all} sums them.", all=listed(labels))
+        raise labels[0].refusal(again, why)
 
 
 def _tabulate(factors: Sequence[Any], names: list[str], counts: np.ndarray | None) -> Table:

@@ -194,9 +194,8 @@ def _stack(grid: Grid, conditions: Columns, y: str, names: Names, subject: str |
         raise ValueError(message)
     across, row = np.nonzero([~_past_the_end(column, groups) for column in conditions])
     headings = (pd.Categorical(layers[i], list(dict.fromkeys(layers[i]))) for i in captions)
-    data = [*(each[row] for each in factors), *(each[across] for each in headings)]
-    named = dict(zip(titles + above, data, strict=True))
-    frame = pd.DataFrame(named | {y: values[across, row]}, copy=False)
+    data = [*(x[row] for x in factors), *(x[across] for x in headings), values[across, row]]
+    frame = pd.DataFrame(dict(zip([*titles, *above, y], data, strict=True)), copy=False)
     if subject or people:
         frame.attrs["subject"] = subject or people[0]
     grid.columns = beside + conditions

@@ -20,6 +20,7 @@ MAX_CELLS = 5_000_000
 ENCODINGS = {"CP932": "cp932", "SHIFT_JIS": "cp932", "EUC-JP": "euc-jp", "UTF-16": "utf-16"}
 ENCODINGS |= {"Windows-1252": "cp1252", "ISO-8859-1": "cp1252", "GB2312": "gbk", "GB18030": "gbk"}
 LEAD = {"cp1252": 2, "gbk": 5}  # A few kanji pass for accents, or for Chinese.
+NOT_WESTERN = re.compile(rb"[\x80-\xff]{4}|[\x82\x83]")  # chardet 5 calls these Western
 DELIMITERS = "\t;,|"  # A tie goes to the earlier one: a comma is likelier to be part of a cell.
 XLSX = b"PK\x03\x04"
 NOT_TEXT = (b"%PDF", b"\xd0\xcf\x11\xe0")  # the second is xls, or xlsx with a password
@@ -123,7 +124,8 @@ def _encoding(content: bytes) -> str:
     odds = {ENCODINGS.get(str(each["encoding"]), ""): each["confidence"] for each in guesses[::-1]}
     odds = {"cp932": 0.0} | odds | {"": 0.0005}  # the order settles ties
     best, second = sorted(odds, key=lambda name: -odds[name])[:2]
-    return best if odds[best] >= LEAD.get(best, 0) * odds[second] else ""
+    is_clear = odds[best] >= LEAD.get(best, 0) * odds[second]
+    return best if is_clear and not (best == "cp1252" and NOT_WESTERN.search(content)) else ""
 
 
 def _regular_rows(sample: str, delimiter: str) -> int:

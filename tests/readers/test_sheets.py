@@ -46,6 +46,14 @@ def test_too_little_text_to_tell_asks_for_the_encoding(saved, name, encoding):
     assert read_rows(path, encoding=encoding)[1] == ["1", name]
 
 
+def test_japanese_that_colabs_chardet_calls_western_is_asked_about(saved, monkeypatch):
+    guesses = [{"encoding": "Windows-1252", "confidence": 0.73}]
+    monkeypatch.setattr("chardet.detect_all", lambda *_, **__: guesses)
+    assert read_rows(saved("Größe", "cp1252")) == [["Größe"]]
+    with pytest.raises(ValueError, match='encoding="cp932"'):
+        read_rows(saved("あり,なし", "cp932"))
+
+
 def test_xlsx_cells_are_read_as_shown(saved_xlsx):
     def pad(book):
         book.active["A1"].number_format = "00000"
