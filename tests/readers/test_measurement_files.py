@@ -194,6 +194,7 @@ def test_coded_factors_and_ids_stay_as_they_are(saved):
         ("Vp,y / 1,4 / 2,6 / MW,5 / 3,8 / 4,2 / 5,1 / 6,3 / MW,3.5", {"totals": True}, 24),
         ("u,v,Zuwachs / 1,5,4 / 3,4,1 / 2,9,7 / 6,8,2 / 4,7,3", {"totals": True}, 49),
         ("u,v / 30,32 / 28,35 / 32,31 / 30,33 / 30,32.75", {"totals": True}, 251),
+        (f"{SCORES} / M,3.7 / SD,1.9", {"totals": True}, 21),
         ("10,20 / 11.5,19 / 14,22.5", {"header": 1}, 67),
     ],
 )
