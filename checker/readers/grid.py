@@ -58,7 +58,7 @@ class Grid:
     def drop_columns(self, unwanted: Sequence[Column]) -> None:
         self.columns = [each for each in self.columns if each not in unwanted]
         if not any(column.name for column in self.columns):
-            raise ValueError(tr("The file has no rows of data under a header."))
+            raise _no_data()
 
     def require_names(self, columns: Sequence[Column]) -> None:
         """Refuse a first row that is data, or that leaves a column without a name of its own."""
@@ -84,7 +84,8 @@ class Grid:
         beside = self.whole[: columns[0].position]
         is_title = not beside or any(above.get(c.position, "") not in ("", c.name) for c in beside)
         caption = texts.pop() if len(texts) == 1 and not is_title else ""
-        self.header = [self.header[0] - 1] * bool(caption) + self.header
+        if caption:  # so that the report does not list its row as left out
+            self.header = [self.header[0] - 1, *self.header]
         names = named_layers(layers, [""] * len(layers))
         return names | {min(names): names[min(names)] or name or caption}
 
@@ -121,6 +122,10 @@ def require_headings(columns: Sequence[Column], layers: Iterable[Sequence[str]])
             raise columns[i].refusal([0], problem)
 
 
+def _no_data() -> ValueError:
+    return ValueError(tr("The file has no rows of data under a header."))
+
+
 def find_grid(sheet: Sheet, header: Header, skip: Skip, options: Options, *, counts: bool) -> Grid:
     """`header` is the row number of the headings, or several. `skip` names rows and columns."""
     skipped = [skip] if isinstance(skip, int | str) else list(skip)
@@ -131,7 +136,7 @@ def find_grid(sheet: Sheet, header: Header, skip: Skip, options: Options, *, cou
     if not rows.keys() >= set(given):
         raise ValueError(tr("header= takes the numbers, from 1, of rows that are not empty."))
     if not rows or (found := given or _header_rows(rows))[-1] == max(rows):
-        raise ValueError(tr("The file has no rows of data under a header."))
+        raise _no_data()
     coded = coded_columns(sheet, head, found[-1], options.replace)
     headings = [rows[line] for line in found]
     lines = np.arange(len(coded[0][0])) + found[-1] + 1

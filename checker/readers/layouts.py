@@ -32,10 +32,11 @@ def find_layout(grid: Grid, kind: str | None, count: str | None, variables: Name
     if kind is None:
         if len(grid.header) > 1 and len(named) != 1:
             kind = "cross"
+        elif len(named) == 1 and (chosen or _are_levels(others)):
+            kind = "long"
         elif len(named) == 1:
-            kind = "long" if chosen or _are_levels(others) else None
             *parts, whole = (each.numbers for each in right or named)
-            if not kind and len(parts) > 1 and np.array_equal(sum(parts), whole):
+            if len(parts) > 1 and np.array_equal(sum(parts), whole):
                 kind, right = "cross", right[:-1]
         elif not ids and _is_cross(left, right):
             kind = "cross" if len(right) > 1 else "long"

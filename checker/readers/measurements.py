@@ -69,7 +69,8 @@ def read_measurements(
     measured = [each for each in numeric if not each.is_identifier] or target
     if not (measured := measured or [each for each in numeric if not each.is_first][-1:]):
         raise grid.columns[-1].refusal([0], tr("No column holds plain numbers."), instead="")
-    if (layout or ("long" if target else "wide" if names else _layout(grid, measured))) == "long":
+    inferred = not (layout or target or names)
+    if layout == "long" or (target and not layout) or (inferred and _looks_long(grid, measured)):
         measured = grid.find(y) or [each for each in measured if not _is_coded(each)] or measured
         grid.drop_columns([c for c in numeric if not c.name and c.is_identifier and c.all_differ])
         grid.require_names(grid.columns)
@@ -79,8 +80,10 @@ def read_measurements(
         how, lines = tr("one row a measurement"), grid.lines
         frame.attrs |= {"subject": subject} if subject else {}
     else:
-        conditions = _conditions(grid, drop_derived_columns(grid, measured), chosen)
-        frame, lines = _stack(grid, conditions, y or "value", names, subject)
+        real = drop_derived_columns(grid, measured)
+        if inferred and len(grid.header) == 1:
+            _require_one_scale(measured, real)
+        frame, lines = _stack(grid, _conditions(grid, real, chosen), y or "value", names, subject)
         how, needed = tr("one column a condition"), list(frame)
     incomplete = np.any([frame[name].isna() for name in needed], axis=0)
     if missing == "drop":
@@ -107,27 +110,30 @@ def _is_coded(column: Column) -> bool:
     return few and column.sizes.min() >= max(2, column.sizes.max() / 3)
 
 
-def _layout(grid: Grid, measured: Columns) -> str:
+def _looks_long(grid: Grid, measured: Columns) -> bool:
     if len(measured) == 1 or len(grid.header) > 1:
-        return "long" if len(measured) == 1 else "wide"
+        return len(measured) == 1
     others = [each for each in grid.columns if each not in measured and not each.is_identifier]
     factors = [column for column in others if column.repeats and _is_filled(column)]
-    coded = list(filter(_is_coded, measured))
-    if len(factors) >= 2 or (len(coded) == len(measured) - 1 and len(coded) + len(factors) >= 2):
-        return "long"
-    # Conditions share a unit. Height beside weight, or age beside a score, seldom do.
-    values = [column.measurements for column in drop_derived_columns(grid, measured)]
+    coded = sum(map(_is_coded, measured))
+    return len(factors) >= 2 or (coded == len(measured) - 1 and coded + len(factors) >= 2)
+
+
+def _require_one_scale(measured: Columns, real: Columns) -> None:
+    """Conditions share a unit. Height beside weight, or age beside a score, seldom do."""
+    values = [column.measurements for column in real]
     low, high = max(map(np.fmin.reduce, values)), min(map(np.fmax.reduce, values))
     traits = [column for column in measured if _TRAIT.match(fold(column.name))]
-    if not (coded or traits) and (low <= high or 0 < low < 1.5 * high):
-        return "wide"
+    odd = list(filter(_is_coded, measured)) or traits
+    if not odd and (low <= high or 0 < low < 1.5 * high):
+        return
     message = tr(
         "Several columns hold numbers: {columns}. Pass y={last!r} if that one holds the "
         'measurements, or layout="wide" if each is a condition. factors={other} says that a '
         "column's numbers are levels, and skip={other} leaves it out.",
         columns=listed(measured),
         last=measured[-1].name,
-        other=listed(coded or traits or measured)[:1],
+        other=listed(odd or measured)[:1],
     )
     raise ValueError(message)
 
@@ -161,7 +167,9 @@ def _as_factor(column: Column) -> pd.Categorical:
     return factor.set_categories(factor.categories.difference(list(absent), sort=False))
 
 
-def _stack(grid: Grid, conditions: Columns, y: str, names: Names, subject: str | None) -> tuple:
+def _stack(
+    grid: Grid, conditions: Columns, y: str, names: Names, subject: str | None
+) -> tuple[pd.DataFrame, np.ndarray]:
     """A frame of the conditions one under another, and the sheet's row for each value."""
     beside = [each for each in grid.columns if each not in conditions and _is_filled(each)]
     values = np.array([column.measurements for column in conditions])

@@ -34,7 +34,8 @@ def unit_of(cell: str) -> str:
 
 
 def _marks(cell: str) -> list[str]:
-    return [mark for mark, pattern in _WRITTEN.items() if pattern.fullmatch(_plain(cell))]
+    text = _plain(cell)
+    return [mark for mark, pattern in _WRITTEN.items() if pattern.fullmatch(text)]
 
 
 def is_number(cell: str) -> bool:
@@ -54,7 +55,9 @@ def decimal_mark(columns: Iterable[Iterable[str]], delimiter: str | None, *, cou
     """The decimal mark of these columns. Asks, by an error, when "1,234" could go either way."""
     typed = [[_plain(x) for x in cells if type(x) is str and is_number(x)] for cells in columns]
     texts = [text for each in typed if re.search("[.,]", "".join(each)) for text in each]
-    if sure := next((each for each in map(_marks, texts) if len(each) == 1), [] if texts else "."):
+    if not texts:
+        return "."
+    if sure := next((each for each in map(_marks, texts) if len(each) == 1), None):
         return sure[0]
     unclear = [text for text in texts if re.search("[.,]", text)]
     mark, other = ".," if "." in unclear[0] else ",."

@@ -160,7 +160,7 @@ def _strangers(columns: Columns, below_mean: np.ndarray, people: bool) -> np.nda
     factors = [each.unmerged for each in columns if not each.is_numeric]
     sizes = [np.bincount(each.codes)[each.codes[foot]] * ~each.blank[foot] for each in factors]
     most = np.max([columns[0].lines[foot] * 0, *sizes], axis=0)
-    telling = most.max() > 2 and sum(each.repeats for each in factors) > people
+    telling = most.max() > 2 and sum(each.repeats for each in factors) >= (2 if people else 1)
     return np.any([(most == 1) & (below_mean[foot] | telling), *no_id], axis=0)
 
 

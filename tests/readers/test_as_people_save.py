@@ -1,9 +1,7 @@
 """A file gives the clean file's result, or a message with an argument that then gives it."""
 
 import random
-import re
 import traceback
-from ast import literal_eval
 from itertools import product
 from pathlib import Path
 
@@ -13,9 +11,9 @@ import pytest
 
 from checker import models
 from checker.readers import bulk, read_measurements, read_table
+from tests.readers.arguments import offered_by
 
 SLEEP = [[42, 18], [25, 35]]
-ARGUMENT = re.compile(r"""(\w+)=(True|False|"[^"]*"|'[^']*'|\[[^\].]+\]|\{[^}]+\})""")
 
 
 def outcomes(read, path, depth=2, **given):
@@ -23,12 +21,12 @@ def outcomes(read, path, depth=2, **given):
     try:
         return [read(path, **given)]
     except ValueError as error:
-        offered = ARGUMENT.findall(str(error)) if depth else []
+        offered = offered_by(error) if depth else []
     return [
         result
         for name, value in offered
         if name not in given
-        for result in outcomes(read, path, depth - 1, **given, **{name: literal_eval(value)})
+        for result in outcomes(read, path, depth - 1, **given, **{name: value})
     ]
 
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-from ast import literal_eval
 from collections import Counter
 from pathlib import Path
 
@@ -10,10 +9,10 @@ import pytest
 
 from checker.readers import read_measurements, read_table
 from checker.readers.labels import fold
+from tests.readers.arguments import offered_by
 
 with Path(__file__).with_name("saved_files.jsonl").open(encoding="utf-8") as lines:
     CASES = list(map(json.loads, lines))
-ARGUMENT = re.compile(r"""(\w+)=(True|False|"[^"]*"|'[^']*'|\[(?!\.)[^\]]+\]|\{[^}]+\})""")
 
 
 def plain(label):
@@ -52,9 +51,8 @@ def reaches_the_truth(case, path, given, steps):
     try:
         return holds(read(path, **given), case["truth"])
     except (ValueError, UserWarning) as message:
-        offered = ARGUMENT.findall(str(message)) if steps else []
-    for name, text in offered:
-        value = literal_eval(text)
+        offered = offered_by(message) if steps else []
+    for name, value in offered:
         if name in given and name in ("skip", "replace"):
             value = given[name] + value if name == "skip" else given[name] | value
         if given.get(name) != value and reaches_the_truth(
