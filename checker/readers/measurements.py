@@ -18,6 +18,7 @@ from checker.readers.totals import drop_derived_columns, drop_summary_rows
 
 PAIRED_ROWS = 5_000
 _IN_TURN = r"before|(?<![a-z])pre|(?<![午名])前", r"after|(?<![a-z])post|後"
+_TURN = re.compile(r"trial|rep(licate)?|試行|回")  # these number the rows, and name nobody
 _NUMBER = re.compile(r"-?\d+([.,]\d+ ?\D*)?")
 _TRAIT = re.compile(r"(age|height|weight|year|score)\b|年齢|身長|体重|得点")
 
@@ -185,7 +186,8 @@ def _stack(
     titles = [column.name or ("id" if column.all_differ else "row") for column in beside]
     factors = list(map(_as_factor, beside))
     groups = [factor.codes for factor in factors] or [grid.lines * 0]
-    people = [title for title, column in zip(titles, beside, strict=True) if column.all_differ]
+    unique = [title for title, column in zip(titles, beside, strict=True) if column.all_differ]
+    people = [title for title in unique if not _TURN.fullmatch(fold(title))]
     in_turn = all(re.search(word, " ".join(map(" ".join, layers)), re.I) for word in _IN_TURN)
     numbered = np.arange(len(grid.lines)) + 1
     groups = [numbered] if subject and subject not in titles else groups

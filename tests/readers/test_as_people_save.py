@@ -274,6 +274,22 @@ def test_a_column_of_trials_names_nobody(saved):
     assert models.two_factor(data, "value", "g", "condition", draws=4).cells.n.sum() == 24
 
 
+@pytest.mark.parametrize("given", [{}, {"subject": "block"}])
+def test_blocks_are_kept_apart_as_people_are(saved, given):
+    rows = " / ".join(f"{i},{'ab'[i % 2]},{i * 3 % 11}.5,{i * 5 % 13}.25" for i in range(1, 13))
+    data = read_measurements(saved(f"block,g,u,v / {rows}"), **given)
+    with pytest.raises(ValueError, match="subject='block'"):
+        models.two_factor(data, "value", "g", "condition")
+
+
+@pytest.mark.parametrize("remark", ["From a class survey", "学内調査より作成"])
+def test_an_unmarked_remark_straight_under_a_table_is_asked_about(saved, remark):
+    path = saved(f"{BODIES[0]} / {remark}")
+    with pytest.raises(ValueError, match=r"skip=\[4\]"):
+        read_table(path)
+    assert read_table(path, skip=[4]).tolist() == SLEEP
+
+
 WORDS = ["", "", "a", "b", "Total", "計", "Mean", "%", "n", "id", "NA", "notes", "Note: z", "a\\b"]
 NUMBERS = ["0", "1", "2", "10", "25", "1.5", "2,5", "1,200", "50%", "007", "²", "９", "1e999"]
 OPTIONS = {"totals": [True, False], "missing": ["drop", "keep"], "header": [1, [1, 2]]}

@@ -26,7 +26,7 @@ PERSON = re.compile(
 )
 OCCASION = re.compile(
     r"(^|[^a-z])(trial|rep(eat|etition|licat(e|ion))?|order|block|session|run|day|item|stim(ulus)?)"
-    r"(s|id|no)?($|[^a-z])|試行|反復|回目|^回$|順|刺激"
+    r"(s|id|no)?($|[^a-z])|試行|反復|回目|順|刺激"
 )
 
 
@@ -65,10 +65,12 @@ def _people_in(column: pd.Series, cell: np.ndarray, marked: bool) -> int:
     if len(labels) < 2 or rows.max() < 2:
         return 0
     words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", str(column.name)))
+    if marked:
+        return len(labels)
     # A column that only restates the factors, such as "group_id", names nobody.
     if (pd.Series(who).groupby(cell).nunique() == 1).all() or OCCASION.search(words.lower()):
         return 0
-    if marked or PERSON.search(words.lower()):
+    if PERSON.search(words.lower()):
         return len(labels) if (rows > 1).mean() >= 0.2 else 0
     # Under any other heading: labels such as P01, or five or more with equally many rows.
     numbered = all(re.fullmatch(r"[^\W\d]+[-_ ]?\d+", str(label)) for label in labels)
